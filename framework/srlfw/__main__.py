@@ -1,0 +1,3 @@
+from srlfw.cli.app import main
+
+main()

@@ -1,0 +1,25 @@
+"""The arguments and options that several commands share."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class SplitName(StrEnum):
+    train = "train"
+    dev = "dev"
+    test = "test"
+
+
+ModelPath = Annotated[Path, Argument(help="A model file, or the folder of a run.", show_default=False)]
+CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
+ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]
+FormatName = Annotated[
+    str | None, Option("--format", help="The input's format, where its name and shape leave doubt.")
+]
+Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not the format's usual one.")]
+Jobs = Annotated[int, Option(min=1, max=1024, help="How many cores to use. Results do not depend on it.")]
+AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON.")]
+OutFile = Annotated[Path | None, Option("--out", help="Write to this file, not to standard output.")]

@@ -1,0 +1,78 @@
+"""Standard output for results, standard error for all else. Users' text is only ever shown as text."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import cast
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
+
+from srlfw.files import write_texts
+from srlfw.reporting import Reporter
+
+_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def printable(text: object) -> str:
+    """The text with control characters spelled out, so that it cannot steer the terminal."""
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def console(stderr: bool = False) -> Console:
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+
+
+def say(message: object, style: str | None = None) -> None:
+    console(stderr=True).print(printable(message), style=style, soft_wrap=True)
+
+
+def emit(texts: Iterable[str], out: Path | None) -> None:
+    """Write a stream of results into a file, whole or not at all, or to standard output as it comes."""
+    if out:
+        write_texts(texts, out)
+        return
+    for text in texts:
+        sys.stdout.write(text)
+        sys.stdout.flush()
+
+
+class TerminalReporter(Reporter):
+    """Notes on standard error, and a bar for each running task if that is a terminal."""
+
+    def __init__(self, bars: Progress) -> None:
+        self._bars = bars
+
+    def note(self, message: str) -> None:
+        self._bars.console.print(printable(message), style="yellow", soft_wrap=True)
+
+    def start(self, description: str, total: int | None) -> TaskID:
+
+        return self._bars.add_task(printable(description), total=total)
+
+    def advance(self, task: object, steps: int = 1) -> None:
+        self._bars.advance(cast(TaskID, task), steps)
+
+    def finish(self, task: object) -> None:
+        self._bars.remove_task(cast(TaskID, task))
+
+
+@contextmanager
+def reporting(bars: bool = True) -> Iterator[Reporter]:
+    errors = console(stderr=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+    )
+    with Progress(
+        *columns,
+        console=errors,
+        transient=True,
+        redirect_stdout=False,
+        disable=not (bars and errors.is_terminal),
+    ) as progress:
+        yield TerminalReporter(progress)

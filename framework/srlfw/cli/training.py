@@ -1,0 +1,108 @@
+"""`srlfw run`, `evaluate` and `score`."""
+
+from __future__ import annotations
+
+import json
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, cast
+
+from typer import Argument, Option
+
+import srlfw
+from srlfw.cli.options import (
+    CORPUS_HELP,
+    AsJson,
+    Encoding,
+    FormatName,
+    Jobs,
+    ModelPath,
+    ScoredSplit,
+    SplitName,
+)
+from srlfw.cli.terminal import console, printable, reporting, say
+from srlfw.cli.views import report_view, sentence_view
+from srlfw.pipeline.recipe_files import parse_setting
+
+SHOWN_SENTENCES = 3
+
+
+def run(
+    recipe: Annotated[str, Argument(help="A recipe file, or a shipped recipe's name such as m2_svm.")],
+    corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the recipe's")] = None,
+    split: ScoredSplit = SplitName.dev,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the recipe.")
+    ] = None,
+    jobs: Jobs = 1,
+    out: Annotated[Path | None, Option(help="The run's folder.", show_default="a new one in runs/")] = None,
+    force: Annotated[bool, Option("--force", help="Replace an earlier run in that folder.")] = False,
+    format: FormatName = None,
+    encoding: Encoding = None,
+) -> None:
+    """Train a recipe, score it, and save the model with its predictions."""
+    with reporting() as reporter:
+        result = srlfw.run(
+            recipe, corpus, split=split.value, settings=dict(map(parse_setting, settings or ())), jobs=jobs,
+            out=out, force=force, format=format, encoding=encoding, reporter=reporter,
+        )  # fmt: skip
+    _show(result.report, as_json=False)
+    console().print()
+    readable = [s for s in result.predictions if 5 <= len(s.words) <= 14 and s.props != []]
+    for sentence in (readable or result.predictions)[:SHOWN_SENTENCES]:
+        console().print(sentence_view(sentence))
+    folder = cast(Path, result.folder)
+    command = [_program(), "label", str(folder / "model.srlfw"), str(folder / "predictions.jsonl")]
+    say(f"Saved the model, metrics and predictions in {folder}. Next, label a file of sentences:")
+    say(f"  {shlex.join(command)}", "bold")
+
+
+def _program() -> str:
+    """How to call this srlfw again, even if its environment is not on the PATH."""
+    path = Path(sys.argv[0])
+    return "srlfw" if path.stem != "srlfw" or shutil.which("srlfw") == str(path) else sys.argv[0]
+
+
+def evaluate(
+    model: ModelPath,
+    corpus: Annotated[str, Option(help=CORPUS_HELP)],
+    split: ScoredSplit = SplitName.dev,
+    as_json: AsJson = False,
+    jobs: Jobs = 1,
+    format: FormatName = None,
+    encoding: Encoding = None,
+) -> None:
+    """Score a saved model on a corpus."""
+    with reporting() as reporter:
+        result = srlfw.evaluate(
+            srlfw.load(model), corpus, split=split.value, jobs=jobs, format=format, encoding=encoding,
+            reporter=reporter,
+        )  # fmt: skip
+    _show(result.report, as_json)
+
+
+def score(
+    gold: Annotated[str, Argument(help="The file of right answers.")],
+    predicted: Annotated[str, Argument(help="The file of predictions, for the same sentences.")],
+    format: FormatName = None,
+    encoding: Encoding = None,
+    layer: Annotated[
+        str | None, Option(help="The layer to score.", show_default="the last that both files have")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Score a file of predictions, whoever made them."""
+    main = cast("srlfw.Layer | None", layer)
+    _show(srlfw.score(gold, predicted, format=format, encoding=encoding, layer=main), as_json)
+
+
+def _show(report: srlfw.Report, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(report.record(), indent=2, ensure_ascii=False))
+        return
+    if details := report.details:
+        title = "{recipe} on {corpus} {split}, given ".format_map(details) + ", ".join(details["given"])
+        console().print(printable(title), style="bold", end="\n\n")
+    console().print(report_view(report))

@@ -1,0 +1,1 @@
+"""Sentences, and where they come from: formats, corpora and languages."""

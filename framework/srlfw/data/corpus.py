@@ -1,0 +1,68 @@
+"""A corpus, and the contract of a plugin that supplies one."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import ClassVar, Literal, TypeAlias, get_args
+
+from srlfw.data.downloads import Download
+from srlfw.data.frames import Frames
+from srlfw.data.sentence import Sentence
+from srlfw.errors import SrlfwError, unknown
+from srlfw.plugins.component import Component
+from srlfw.plugins.registry import Registry
+from srlfw.reporting import Reporter
+
+Split: TypeAlias = Literal["train", "dev", "test"]
+SPLITS: tuple[Split, ...] = get_args(Split)
+
+
+@dataclass
+class Corpus:
+    name: str
+    splits: dict[Split, list[Sentence]]
+    language: str | None = None  # a registered name; None has it recognized from the tags
+    frames: Frames = field(default_factory=dict)
+    license: str = "unknown"
+
+    def split(self, name: Split) -> list[Sentence]:
+        """The sentences of one split, which must have some."""
+        if name not in SPLITS:
+            raise unknown("split", name, SPLITS)
+        if not self.splits.get(name):
+            sizes = ", ".join(f"{len(self.splits.get(split, ())):,} {split}" for split in SPLITS)
+            raise SrlfwError(f"the corpus {self.name} has no {name} sentences (it has {sizes})")
+        return self.splits[name]
+
+
+class CorpusReader(Component):
+    """A named corpus, or a layout of files whose options a corpus TOML gives."""
+
+    kind = "corpus"
+    selectors = ("reader",)
+    license: ClassVar[str] = "unknown"
+    download: ClassVar[Download | None] = None
+
+    def read(self, registry: Registry, reporter: Reporter) -> Corpus:
+        raise NotImplementedError
+
+    def archive(self, reporter: Reporter, copy_of: Path | None = None) -> Path:
+        """The corpus's verified download. The user hears of its license on first getting it."""
+        if self.download is None:
+            raise SrlfwError(f"the corpus {self.name} needs no download")
+        if copy_of or not self.download.find():
+            reporter.note(f"Getting {self.name}. Its license: {self.license}")
+        return self.download.get(reporter, copy_of)
+
+
+def split_by_tenths(sentences: list[Sentence], run: int = 1) -> dict[Split, list[Sentence]]:
+    """Of every ten runs of `run` sentences, the ninth is dev and the tenth is test."""
+    return deal(sentences, [index // run for index in range(len(sentences))])
+
+
+def deal(sentences: list[Sentence], groups: list[int]) -> dict[Split, list[Sentence]]:
+    """Split by each sentence's group number: those ending in 8 are dev, and in 9 test."""
+    held_out: dict[int, Split] = {8: "dev", 9: "test"}
+    splits: dict[Split, list[Sentence]] = {split: [] for split in SPLITS}
+    for sentence, group in zip(sentences, groups, strict=True):
+        splits[held_out.get(group % 10, "train")].append(sentence)
+    return splits

@@ -1,0 +1,1 @@
+"""From sentences to hashed features: columns, the units that they describe, and templates."""

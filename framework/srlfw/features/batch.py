@@ -1,0 +1,124 @@
+"""A batch of sentences as columns, with all its words numbered from 0 in one run."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from itertools import chain
+from typing import Any, TypeVar
+
+import numpy as np
+
+from srlfw.arrays import Ints, ints, offsets_of, rows_of
+from srlfw.data.frames import Frames
+from srlfw.data.language import Language
+from srlfw.data.sentence import Proposition, Sentence
+from srlfw.features.columns import Column, Texts
+
+OUTSIDE = "O"
+
+Owner = TypeVar("Owner", bound="Remembering")
+T = TypeVar("T")
+
+
+class Remembering:
+    @cached_property
+    def remembered(self) -> dict[object, Any]:
+        return {}
+
+
+def once(compute: Callable[[Owner], T]) -> Callable[[Owner], T]:
+    """Make a function of a batch, or of units, run once for each, however many templates call it."""
+
+    @wraps(compute)
+    def remembering(owner: Owner) -> T:
+        if compute not in owner.remembered:
+            owner.remembered[compute] = compute(owner)
+        result: T = owner.remembered[compute]
+        return result
+
+    return remembering
+
+
+@dataclass(frozen=True)
+class Chunks:
+    """A batch's chunks, which cover it: a word outside every chunk is one of its own, of type O."""
+
+    start: Ints
+    end: Ints
+    type: Texts
+    head: Ints
+    of_word: Ints  # the chunk that each word is in
+    iob: Column  # each word's IOB2 tag
+
+
+class Batch(Remembering):
+    """Work that depends on the sentence alone is done here, once, and only if something asks."""
+
+    def __init__(self, sentences: Sequence[Sentence], language: Language, frames: Frames) -> None:
+        self.sentences = sentences
+        self.language = language
+        self.frames = frames
+        self.offsets = offsets_of(ints(len(sentence.words) for sentence in sentences))
+        self.sentence_of_word = rows_of(self.offsets)
+
+    def __len__(self) -> int:
+        return len(self.sentence_of_word)
+
+    @cached_property
+    def words(self) -> Texts:
+        """The words, as the language normalizes them."""
+        written = Texts.from_strings(chain.from_iterable(s.words for s in self.sentences))
+        return written.map(self.language.normalize)
+
+    @cached_property
+    def tags(self) -> Texts:
+        return Texts.from_strings(chain.from_iterable(s.pos or () for s in self.sentences))
+
+    @cached_property
+    def coarse_tags(self) -> Texts:
+        return self.tags.map(self.language.coarse_tag)
+
+    @cached_property
+    def props(self) -> list[Proposition]:
+        return [prop for sentence in self.sentences for prop in sentence.props or ()]
+
+    @cached_property
+    def predicates(self) -> Ints:
+        """The word of each of `props`."""
+        counts = ints(len(sentence.props or ()) for sentence in self.sentences)
+        return ints(prop.predicate for prop in self.props) + self.offsets[:-1].repeat(counts)
+
+    @cached_property
+    def chunks(self) -> Chunks:
+        given = [chunk for sentence in self.sentences for chunk in sentence.chunks or ()]
+        base = self.offsets[:-1].repeat(ints(len(s.chunks or ()) for s in self.sentences))
+        starts, ends = ints(c.start for c in given) + base, ints(c.end for c in given) + base
+        labels = Texts.from_strings([*(chunk.label for chunk in given), OUTSIDE])
+
+        continues = np.zeros(len(self) + 1, np.int64)
+        continues[starts + 1] += 1
+        continues[ends] -= 1
+        opens = continues.cumsum()[:-1] == 0
+        start, of_word = np.flatnonzero(opens), opens.cumsum() - 1
+        codes = np.full(len(start), labels.codes[-1])
+        codes[of_word[starts]] = labels.codes[:-1]
+
+        word_types = Texts(codes[of_word], labels.vocabulary)
+        tags = [t if t == OUTSIDE else f"{edge}-{t}" for t in labels.vocabulary for edge in "IB"]
+        return Chunks(
+            start=start,
+            end=np.append(start[1:], len(self)),
+            type=Texts(codes, labels.vocabulary),
+            head=self.heads(start, word_types, self.tags),
+            of_word=of_word,
+            iob=Texts(2 * word_types.codes + opens, tags),
+        )
+
+    def heads(self, starts: Ints, parents: Texts, children: Texts) -> Ints:
+        """The head, by the language's rules, of each run of children that begins at one of `starts`."""
+        codes, pairs = parents.pairs(children)
+        rank, from_left = np.array([self.language.head_rank(*pair) for pair in pairs]).reshape(-1, 2).T
+        size = len(codes)
+        place = np.where(from_left[codes], np.arange(size), 2 * size - 1 - np.arange(size))
+        best = np.minimum.reduceat(rank[codes] * 2 * size + place, starts) % (2 * size)
+        return np.where(best < size, best, 2 * size - 1 - best)

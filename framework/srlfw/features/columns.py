@@ -1,0 +1,175 @@
+"""Columns: a value for each row, held as 64-bit hashes, and readable on request.
+
+Each operation computes the hashes of all rows at once and remembers how to spell one row, so a
+template is written once and serves both the learner and `explain`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from xxhash import xxh3_64_intdigest
+
+from srlfw.arrays import Bools, Floats, Hashes, Ints, ranges, rows_of
+from srlfw.errors import SrlfwError
+
+# Stored weights are keyed by what these constants give: changing one needs a new model format.
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+_ODD_INVERSE = np.uint64(pow(int(_ODD), -1, 1 << 64))
+_STIR = np.uint64(0xD6E8FEB86659FD93)
+_NOTHING_HASH = np.uint64(0x2545F4914F6CDD1D)
+_HALF = np.uint64(32)
+
+NOTHING = "∅"  # the value past the edge of a sentence, or where a template does not apply
+
+
+def hash_text(text: str) -> int:
+    return xxh3_64_intdigest(text.encode(errors="surrogatepass"))
+
+
+def mix(first: Hashes, second: Hashes | np.uint64) -> Hashes:
+    """The hash of an ordered pair."""
+    mixed = first * _ODD
+    mixed += second
+    mixed ^= mixed >> _HALF
+    mixed *= _STIR
+    return mixed
+
+
+class Column:
+    """One value for each row."""
+
+    __slots__ = ("hashes", "show")
+
+    def __init__(self, hashes: Hashes, show: Callable[[int], str]) -> None:
+        self.hashes = hashes
+        self.show = show
+
+    @staticmethod
+    def of(integers: Ints | Bools) -> Column:
+        """Small integers or truths as categories, each value being a feature of its own."""
+        return Column(mix(integers.astype(np.uint64), _STIR), lambda row: str(integers[row]))
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def values(self) -> list[str]:
+        return [self.show(row) for row in range(len(self))]
+
+    def __getitem__(self, rows: Ints) -> Column:
+        """These rows, in this order. One that does not exist is for `where` to hide."""
+        return Column(self.hashes.take(rows, mode="clip"), lambda row: self.show(rows[row]))
+
+    def where(self, applies: Bools) -> Column:
+        """This column, with nothing in the other rows."""
+        hashes = np.where(applies, self.hashes, _NOTHING_HASH)
+        return Column(hashes, lambda row: self.show(row) if applies[row] else NOTHING)
+
+    def __and__(self, other: Column) -> Column:
+        """The conjunction of two columns."""
+        if not isinstance(other, Column):
+            return NotImplemented
+        return Column(mix(self.hashes, other.hashes), lambda row: f"{self.show(row)}|{other.show(row)}")
+
+    def chain(self, starts: Ints, ends: Ints, separator: str = "_") -> Column:
+        """The values of each range of rows, joined in order, at a cost that its length does not raise.
+
+        chain(i, j) = sum of x[k] * B^(k - i) for i <= k < j = (prefix[j] - prefix[i]) / B^i, modulo 2^64.
+        """
+        ends = np.maximum(starts, ends)
+        prefix = np.zeros(len(self) + 1, np.uint64)
+        np.cumsum(self.hashes * np.full(len(self), _ODD).cumprod(), out=prefix[1:])
+        inverses = np.full(len(self) + 2, _ODD_INVERSE).cumprod()
+        sums = (prefix.take(ends, mode="clip") - prefix.take(starts, mode="clip")) * inverses[starts]
+        return Column(
+            mix(sums, (ends - starts).astype(np.uint64)),
+            lambda row: separator.join(map(self.show, range(starts[row], ends[row]))),
+        )
+
+    def bag(self, starts: Ints, ends: Ints) -> Bag:
+        """The values of each range of rows, each being a feature of its own."""
+        offsets, rows = ranges(starts, np.maximum(starts, ends))
+        return Bag(offsets, self[rows], np.ones(len(rows), np.float32))
+
+
+class Texts(Column):
+    """A column of strings, kept as codes into its distinct `vocabulary` so that each is handled once."""
+
+    __slots__ = ("codes", "vocabulary")
+
+    def __init__(self, codes: Ints, vocabulary: Sequence[str]) -> None:
+        hashes = np.fromiter(map(hash_text, vocabulary), np.uint64, len(vocabulary))
+        super().__init__(hashes[codes], lambda row: vocabulary[codes[row]])
+        self.codes = codes
+        self.vocabulary = vocabulary
+
+    @staticmethod
+    def from_strings(strings: Iterable[str]) -> Texts:
+        strings = list(strings)
+        numbers = {string: number for number, string in enumerate(dict.fromkeys(strings))}
+        return Texts(np.fromiter(map(numbers.__getitem__, strings), np.int64, len(strings)), list(numbers))
+
+    def map(self, spell: Callable[[str], str]) -> Texts:
+        return Texts(self.codes, list(map(spell, self.vocabulary)))
+
+    def test(self, holds: Callable[[str], bool]) -> Bools:
+        return np.fromiter(map(holds, self.vocabulary), np.bool_, len(self.vocabulary))[self.codes]
+
+    def measure(self, size: Callable[[str], int]) -> Ints:
+        return np.fromiter(map(size, self.vocabulary), np.int64, len(self.vocabulary))[self.codes]
+
+    def select(self, rows: Ints) -> Texts:
+        """These rows, with a vocabulary of only their own strings."""
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Texts(codes, [self.vocabulary[code] for code in used.tolist()])
+
+    def pairs(self, other: Texts) -> tuple[Ints, list[tuple[str, str]]]:
+        """The distinct pairs of a row's two strings, and each row's code among them."""
+        width = len(other.vocabulary)
+        used, codes = np.unique(self.codes * width + other.codes, return_inverse=True)
+        return codes, [(self.vocabulary[n // width], other.vocabulary[n % width]) for n in used.tolist()]
+
+
+def choose(condition: Bools, yes: Column, no: Column) -> Column:
+    hashes = np.where(condition, yes.hashes, no.hashes)
+    return Column(hashes, lambda row: (yes if condition[row] else no).show(row))
+
+
+@dataclass(frozen=True, slots=True)
+class Bag:
+    """Any number of weighted values for each row."""
+
+    offsets: Ints
+    items: Column
+    weights: Floats
+
+    @staticmethod
+    def of(numbers: Floats) -> Bag:
+        """A real number for each row: one feature, whose weight varies."""
+        rows = np.arange(len(numbers) + 1)
+        return Bag(rows, Texts(np.zeros_like(rows[1:]), [""]), numbers.astype(np.float32))
+
+    def show(self, row: int) -> str:
+        return " ".join(
+            self.items.show(item) + ("" if self.weights[item] == 1 else f"×{self.weights[item]:.3g}")
+            for item in range(self.offsets[row], self.offsets[row + 1])
+        )
+
+    def __getitem__(self, rows: Ints) -> Bag:
+        return self._keep(self.offsets.take(rows, mode="clip"), self.offsets.take(rows + 1, mode="clip"))
+
+    def where(self, applies: Bools) -> Bag:
+        return self._keep(self.offsets[:-1], np.where(applies, self.offsets[1:], self.offsets[:-1]))
+
+    def _keep(self, starts: Ints, ends: Ints) -> Bag:
+        offsets, items = ranges(starts, ends)
+        return Bag(offsets, self.items[items], self.weights[items])
+
+    def __and__(self, other: Column | Bag) -> Bag:
+        if isinstance(other, Bag):
+            raise SrlfwError("a conjunction can hold only one bag or number")
+        return Bag(self.offsets, self.items & other[rows_of(self.offsets)], self.weights)
+
+    __rand__ = __and__

@@ -1,0 +1,74 @@
+"""The features of many units as one table, which is what a learner gets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srlfw.arrays import Floats, Hashes, Ints, ranges
+from srlfw.features.columns import Bag, Column, hash_text, mix
+
+
+@dataclass(frozen=True)
+class Features:
+    """A ragged table: unit u has the features from `offsets[u]` up to `offsets[u + 1]`."""
+
+    names: Sequence[str]  # of the columns
+    offsets: Ints
+    hashes: Hashes  # of a column's name and value together; never 0
+    values: Floats  # 1, except for a number
+    columns: NDArray[np.int16]  # which of `names` each feature came from
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @staticmethod
+    def of(names: Sequence[str], columns: Iterable[Column | Bag], rows: int) -> Features:
+        plain = np.empty((len(names), rows), np.uint64)
+        plain_numbers: list[int] = []
+        bags: dict[int, Bag] = {}
+        for number, column in enumerate(columns):
+            if isinstance(column, Bag):
+                bags[number] = column
+            else:
+                plain[len(plain_numbers)] = feature_hashes(names[number], column.hashes)
+                plain_numbers.append(number)
+        width = len(plain_numbers)
+        table = Features(
+            names,
+            np.arange(rows + 1) * width,
+            plain[:width].T.ravel(),
+            np.ones(rows * width, np.float32),
+            np.tile(np.array(plain_numbers, np.int16), rows),
+        )
+        return table._with_bags(bags) if bags else table
+
+    def _with_bags(self, bags: dict[int, Bag]) -> Features:
+        parts = [(self.offsets, self.hashes, self.values, self.columns)] + [
+            (bag.offsets, feature_hashes(self.names[n], bag.items.hashes), bag.weights, np.int16(n))
+            for n, bag in bags.items()
+        ]
+        offsets = np.sum([part[0] for part in parts], axis=0)
+        size = offsets[-1]
+        merged = np.empty(size, np.uint64), np.empty(size, np.float32), np.empty(size, np.int16)
+        filled = offsets[:-1]
+        for part_offsets, *fields in parts:
+            starts, filled = filled, filled + np.diff(part_offsets)
+            places = ranges(starts, filled)[1]
+            for whole, field in zip(merged, fields, strict=True):
+                whole[places] = field
+        return Features(self.names, offsets, *merged)
+
+    def take(self, units: Ints) -> Features:
+        """The table of these units alone."""
+        offsets, items = ranges(self.offsets[units], self.offsets[units + 1])
+        return Features(self.names, offsets, self.hashes[items], self.values[items], self.columns[items])
+
+
+def feature_hashes(column: str, values: Hashes) -> Hashes:
+    hashes = mix(values, np.uint64(hash_text(column)))
+    hashes |= np.uint64(1)
+    return hashes

@@ -1,0 +1,164 @@
+"""Templates, their groups, and the expressions by which a recipe combines them.
+
+An expression is terms joined by `&`. A term is a template or a group, with an optional shift to a
+neighboring unit: `word[-1] & pos`. A group stands for each of its members in turn.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial, reduce
+from itertools import chain, product
+from operator import and_
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
+
+import numpy as np
+from pydantic import AfterValidator, ConfigDict, ValidationInfo
+
+from srlfw.arrays import ints, offsets_of
+from srlfw.errors import SrlfwError
+from srlfw.features.columns import Bag, Column, Texts
+from srlfw.features.units import Unit, Units
+from srlfw.plugins.component import Component, Scope, validate
+
+MAX_SHIFT = 1000
+MAX_FEATURES = 2000
+_TERM = re.compile(r"\s*(\w+)\s*(?:\[\s*([+-]?[0-9]+)\s*\])?\s*")
+
+
+class Template:
+    """A named function from units to a column. Models depend on its values: new values, new name."""
+
+    def __init__(self, compute: Callable[..., Column | Bag], needs: Iterable[str], like: Any) -> None:
+        self.compute = compute
+        self.needs = frozenset(needs)
+        self.name: str = like.__name__
+        self.__doc__ = like.__doc__
+        self.__module__ = like.__module__
+        self.group: type[TemplateGroup] | None = None
+
+    def __set_name__(self, owner: type[TemplateGroup], name: str) -> None:
+        self.group, self.name, self.__module__ = owner, name, owner.__module__
+
+
+def template(*needs: str) -> Callable[[Callable[..., Column | Bag]], Template]:
+    """Mark a function of `Units`, or a group's method, as a template.
+
+    `needs` are the layers that it reads besides words, and "predicate" if its units must have one.
+    """
+    return lambda compute: Template(compute, needs, compute)
+
+
+def unit_template(*needs: str) -> Callable[[Callable[[Unit], Any]], Template]:
+    """Mark a plain function of one `Unit` as a template. It is easier to write, and slower to run.
+
+    A float is a number, a list or set is a bag, and anything else is a category.
+    """
+
+    def mark(describe: Callable[[Unit], Any]) -> Template:
+        return Template(lambda units: _column_of(list(map(describe, units.each()))), needs, describe)
+
+    return mark
+
+
+def _column_of(values: list[Any]) -> Column | Bag:
+    """Each value is judged alone, so that a unit's features do not depend on the rest of its batch."""
+    if not any(isinstance(value, float | list | set) for value in values):
+        return Texts.from_strings(map(str, values))
+    bags = [sorted(map(str, v)) if isinstance(v, list | set) else [v] for v in values]
+    items = list(chain.from_iterable(bags))
+    return Bag(
+        offsets_of(ints(map(len, bags))),
+        Texts.from_strings("" if isinstance(item, float) else str(item) for item in items),
+        np.array([item if isinstance(item, float) else 1 for item in items], np.float32),
+    )
+
+
+class TemplateGroup(Component):
+    """Templates that a recipe names as one: the group's own methods, then its `expressions`.
+
+    The group's fields are options, which a recipe sets under `[templates.NAME]`.
+    """
+
+    model_config = ConfigDict(ignored_types=(Template,))
+    kind = "template"
+    expressions: ClassVar[Sequence[str]] = ()
+
+    @classmethod
+    def parts(cls) -> list[Template]:
+        return [value for value in vars(cls).values() if isinstance(value, Template)]
+
+
+class Term(NamedTuple):
+    name: str
+    shift: int
+
+    def __str__(self) -> str:
+        return f"{self.name}[{self.shift:+}]" if self.shift else self.name
+
+
+class Templates(list[str]):
+    """A recipe's expressions, with the features that they expand to: one conjunction a column."""
+
+    def __init__(self, expressions: Iterable[str], scope: Scope) -> None:
+        super().__init__(expressions)
+        self.scope = scope
+        self.features = list(dict.fromkeys(chain.from_iterable(map(self._expand, self))))
+        self.names = [" & ".join(map(str, feature)) for feature in self.features]
+        self.used: dict[str, Template] = {
+            term.name: scope.registry.get("template", term.name) for term in chain(*self.features)
+        }
+        self._compute = {name: self._bind(template) for name, template in self.used.items()}
+
+    def _expand(self, expression: str) -> list[tuple[Term, ...]]:
+        choices = [self._expand_term(text, expression) for text in expression.split("&")]
+        if np.prod([len(choice) for choice in choices], dtype=float) > MAX_FEATURES:
+            raise SrlfwError(f"{expression!r} is past the limit of {MAX_FEATURES:,} features")
+        return [tuple(chain(*features)) for features in product(*choices)]
+
+    def _expand_term(self, text: str, expression: str) -> list[tuple[Term, ...]]:
+        match = _TERM.fullmatch(text)
+        if not match or abs(shift := int(match[2] or 0)) > MAX_SHIFT:
+            raise SrlfwError(f"cannot read the template {expression!r}; write it like 'word[-1] & pos'")
+        found = self.scope.registry.get("template", match[1])
+        if isinstance(found, Template):
+            return [(Term(found.name, shift),)]
+        members = [part.name for part in found.parts()] + list(found.expressions)
+        features = chain.from_iterable(map(self._expand, members))
+        return [tuple(Term(term.name, term.shift + shift) for term in feature) for feature in features]
+
+    def _bind(self, template: Template) -> Callable[[Units], Column | Bag]:
+        if template.group is None:
+            return template.compute
+        name = template.group.name
+        options = self.scope.template_options.get(name, {})
+        return partial(template.compute, validate(template.group, options, self.scope, f"templates.{name}"))
+
+    def columns(self, units: Units) -> Iterator[Column | Bag]:
+        """The column of each feature. A term that several share is computed once."""
+        known: dict[Term, Column | Bag] = {}
+
+        def column(term: Term) -> Column | Bag:
+            if term not in known:
+                known[term] = (
+                    units.shift(column(Term(term.name, 0)), term.shift)
+                    if term.shift
+                    else self._compute[term.name](units)
+                )
+            return known[term]
+
+        return (reduce(and_, map(column, feature)) for feature in self.features)
+
+
+def _resolve(expressions: list[str], info: ValidationInfo) -> Templates:
+    if not expressions:
+        raise SrlfwError("name at least one template; `srlfw plugins` lists them")
+    return Templates(expressions, info.context)  # type: ignore[arg-type]
+
+
+if TYPE_CHECKING:
+    TemplateList = Templates
+else:
+    TemplateList = Annotated[list[str], AfterValidator(_resolve)]
+    """The type of an option that lists template expressions."""

@@ -1,0 +1,1 @@
+"""What a learner gets and gives, and the inference that the core does with its scores."""

@@ -1,0 +1,112 @@
+"""The contract of a learner. It knows no linguistics: it turns features into scores."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, TypeAlias
+
+import numpy as np
+
+from srlfw.arrays import Bools, Floats, Ints
+from srlfw.features.table import Features
+from srlfw.features.units import Units
+from srlfw.plugins.component import Component
+from srlfw.reporting import Reporter
+
+Structure: TypeAlias = Literal["independent", "chain", "segments"]
+
+State: TypeAlias = dict[str, Any]
+"""What training leaves: nested dicts and lists of arrays, bytes and JSON values. A model stores it."""
+
+FORBIDDEN = np.float32(-1e30)  # a score that loses to any real one, yet stays finite in sums
+
+
+@dataclass(frozen=True)
+class Grammar:
+    """Which label sequences are well formed."""
+
+    first: Bools  # [labels]: may begin a sequence
+    follows: Bools  # [labels, labels]: the second may come right after the first
+    last: Bools  # [labels]: may end a sequence
+
+    @staticmethod
+    def free(labels: int) -> "Grammar":
+        return Grammar(np.ones(labels, bool), np.ones((labels, labels), bool), np.ones(labels, bool))
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Units to learn from or to score."""
+
+    features: Features
+    units: Units  # for a learner that reads the words themselves, or the predicate's place
+    structure: Structure
+    labels: Sequence[str]  # a label that a strategy insists on may have no example
+    grammar: Grammar
+    allowed: Bools  # [units, labels]
+
+    @property
+    def offsets(self) -> Ints:
+        """Where each sequence of units begins."""
+        return self.units.offsets
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A sequence's score is the sum of its emissions and transitions. Higher is better."""
+
+    emissions: Floats  # [units, labels]
+    transitions: Floats | None = None  # [labels, labels]
+
+
+@dataclass(frozen=True)
+class StepScores:
+    """Scores that depend on the labels before, which the core asks for step by step under a beam.
+
+    `step(units, previous)` gives [len(units), labels]. `previous` is [len(units), history], the
+    nearest label first, with the number of labels standing for "before the sequence".
+    """
+
+    step: Callable[[Ints, Ints], Floats]
+    history: int
+    beam: int
+
+
+Scorer: TypeAlias = Callable[[Examples], Scores | StepScores]
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a learner may use besides its data."""
+
+    seed: int = 0
+    reporter: Reporter = Reporter()  # noqa: RUF009 - it holds no state
+    description: str = "Training"
+
+
+class Learner(Component):
+    """`fit` returns plain data and `load` makes a scorer of it, so what is scored is what is saved."""
+
+    kind = "learner"
+    structures: ClassVar[frozenset[Structure]] = frozenset({"independent", "chain"})
+
+    def refusal(self, structure: Structure) -> str | None:
+        """Why this learner, with these options, cannot run under a structure."""
+        if structure in self.structures:
+            return None
+        return f"it learns only these structures: {', '.join(sorted(self.structures))}"
+
+    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+        """Learn from each unit's right label. There are examples of two labels at least."""
+        raise NotImplementedError
+
+    def load(self, state: State) -> Scorer:
+        """The scorer must be safe to call from several threads."""
+        raise NotImplementedError
+
+
+def previous_labels(answers: Ints, offsets: Ints, history: int, labels: int) -> Ints:
+    """The `previous` of `StepScores` along the right path, for training."""
+    place = np.arange(len(answers)) - offsets[:-1].repeat(np.diff(offsets))
+    back = np.arange(1, history + 1)
+    earlier = answers.take(np.arange(len(answers))[:, None] - back, mode="clip")
+    return np.where(place[:, None] >= back, earlier, labels)

@@ -1,0 +1,55 @@
+"""Spans as tag sequences, in IOB2 or IOBES."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+
+from srlfw.arrays import Ints
+from srlfw.features.batch import OUTSIDE
+from srlfw.learning.learner import Grammar
+
+TagScheme: TypeAlias = Literal["iob2", "iobes"]
+
+
+class TaggedSpans(NamedTuple):
+    """Spans of units, as columns. `last` is inclusive."""
+
+    first: Ints
+    last: Ints
+    labels: list[str]
+
+
+def span_tags(label: str, length: int, scheme: TagScheme) -> list[str]:
+    if scheme == "iob2":
+        return [f"B-{label}"] + [f"I-{label}"] * (length - 1)
+    if length == 1:
+        return [f"S-{label}"]
+    return [f"B-{label}", *[f"I-{label}"] * (length - 2), f"E-{label}"]
+
+
+def tags_of(spans: Iterable[tuple[int, int, str]], length: int, scheme: TagScheme) -> list[str]:
+    """The tags of `length` units, given (start, end, label) spans that do not overlap."""
+    tags = [OUTSIDE] * length
+    for start, end, label in spans:
+        tags[start:end] = span_tags(label, end - start, scheme)
+    return tags
+
+
+def tag_grammar(tags: Sequence[str], scheme: TagScheme) -> Grammar:
+    edges = np.array([tag[0] for tag in tags])
+    labels = np.array([tag[2:] for tag in tags])
+    continues, may_go_on = np.isin(edges, ["I", "E"]), np.isin(edges, ["B", "I"])
+    may_stop = ~may_go_on if scheme == "iobes" else np.ones(len(tags), bool)
+    same_span = may_go_on[:, None] & (labels[:, None] == labels)
+    return Grammar(~continues, np.where(continues, same_span, may_stop[:, None]), may_stop)
+
+
+def spans_of(path: Ints, tags: Sequence[str]) -> TaggedSpans:
+    """The spans of well-formed tag sequences, which are given end to end as numbers among `tags`."""
+    edges = np.array([tag[0] for tag in tags])
+    continues = np.isin(edges, ["I", "E"])[path]
+    first = np.flatnonzero(np.isin(edges, ["B", "S"])[path])
+    last = np.flatnonzero((edges != OUTSIDE)[path] & ~np.append(continues[1:], False))
+    labels = [tag[2:] for tag in tags]
+    return TaggedSpans(first, last, [labels[tag] for tag in path[first].tolist()])

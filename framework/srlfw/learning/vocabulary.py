@@ -1,0 +1,92 @@
+"""Numbering the features that training saw, for learners that keep a weight for each."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srlfw.arrays import Floats, Hashes, Ints
+from srlfw.features.table import Features
+from srlfw.learning.jit import kernel
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+Numbers = NDArray[np.int32]
+
+
+class Vocabulary:
+    """A feature's number is its place in `hashes`, which is all that a model need store."""
+
+    def __init__(self, hashes: Hashes) -> None:
+        self.hashes = hashes
+        bits = (2 * len(hashes) + 1).bit_length()
+        self._slots = np.zeros((1 << bits, 2), np.uint64)  # open addressing: a hash, then its number
+        self._shift = np.uint64(64 - bits)
+        _insert(self._slots, self._shift, hashes)
+
+    @staticmethod
+    def of(features: Features, min_count: int = 1) -> Vocabulary:
+        hashes, counts = np.unique(features.hashes, return_counts=True)
+        return Vocabulary(hashes[counts >= min_count])
+
+    def __len__(self) -> int:
+        return len(self.hashes)
+
+    def numbers(self, hashes: Hashes) -> Numbers:
+        """The number of each hash, or -1 for one that is not here."""
+        return _look_up(self._slots, self._shift, hashes)
+
+    def filter(self, features: Features) -> Features:
+        """The table less the features that are not here."""
+        f = features
+        return Features(f.names, *_keep(f.offsets, f.hashes, f.values, f.columns, self.numbers(f.hashes)))
+
+    def matrix(self, features: Features) -> csr_array:
+        """[units, len(self)], with the 32-bit indices that scikit-learn insists on."""
+        from scipy.sparse import csr_array
+
+        known = self.filter(features)
+        arrays = known.values, self.numbers(known.hashes), known.offsets.astype(np.int32)
+        return csr_array(arrays, shape=(len(features), len(self)))
+
+
+@kernel
+def _find(slots: Hashes, shift: np.uint64, key: np.uint64) -> int:
+    slot = np.int64(key >> shift)
+    while slots[slot, 0] != key and slots[slot, 0] != 0:
+        slot = (slot + 1) & (len(slots) - 1)
+    return slot  # type: ignore[return-value]
+
+
+@kernel
+def _insert(slots: Hashes, shift: np.uint64, hashes: Hashes) -> None:
+    for number, key in enumerate(hashes):
+        slot = _find(slots, shift, key)
+        slots[slot, 0], slots[slot, 1] = key, number
+
+
+@kernel
+def _look_up(slots: Hashes, shift: np.uint64, hashes: Hashes) -> Numbers:
+    numbers = np.empty(len(hashes), np.int32)
+    for item, key in enumerate(hashes):
+        slot = _find(slots, shift, key)
+        numbers[item] = np.int32(slots[slot, 1]) if slots[slot, 0] == key else -1
+    return numbers
+
+
+@kernel
+def _keep(
+    offsets: Ints, hashes: Hashes, values: Floats, columns: NDArray[np.int16], numbers: Numbers
+) -> tuple[Ints, Hashes, Floats, NDArray[np.int16]]:
+    new_offsets = np.zeros_like(offsets)
+    new_hashes, new_values, new_columns = np.empty_like(hashes), np.empty_like(values), np.empty_like(columns)
+    kept = 0
+    for unit in range(len(offsets) - 1):
+        for item in range(offsets[unit], offsets[unit + 1]):
+            new_hashes[kept], new_values[kept], new_columns[kept] = hashes[item], values[item], columns[item]
+            kept += numbers[item] >= 0
+        new_offsets[unit + 1] = kept
+    return new_offsets, new_hashes[:kept], new_values[:kept], new_columns[:kept]

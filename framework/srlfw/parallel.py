@@ -1,0 +1,33 @@
+"""Pools whose results come in order, and do not depend on the number of jobs."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+
+
+def map_in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+    """Like `pool.map`, but reads only a little ahead, so that an endless stream takes flat memory."""
+    pending: deque[Future[R]] = deque()
+    try:
+        for item in items:
+            pending.append(pool.submit(work, item))
+            if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def map_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
+    """For work that spends its time in NumPy or in `nogil` kernels."""
+    if jobs == 1:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(jobs) as pool:
+        yield from map_in_order(pool, work, items, jobs)

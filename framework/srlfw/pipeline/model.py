@@ -1,0 +1,88 @@
+"""A trained recipe, and how it labels sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from srlfw.data.language import Language
+from srlfw.data.sentence import Layer, Sentence
+from srlfw.errors import SrlfwError
+from srlfw.files import PathLike
+from srlfw.parallel import map_threads
+from srlfw.pipeline import storage
+from srlfw.pipeline.batching import batches
+from srlfw.pipeline.inputs import InputPolicy
+from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.stage import Context
+from srlfw.plugins.registry import Registry
+
+MODEL_FILE = "model.srlfw"
+
+
+class Model:
+    """Safe to share between threads."""
+
+    def __init__(self, content: Mapping[str, Any], registry: Registry) -> None:
+        self.content = content
+        self.registry = registry
+        self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
+        self.context = Context(registry.create(Language, content["language"]), content["frames"])
+        self.predictors = {
+            name: stage.load(content["stages"][name], self.context)
+            for name, stage in self.recipe.stages.items()
+        }
+
+    def save(self, path: PathLike) -> None:
+        storage.save(self.content, Path(path))
+
+    def label(
+        self,
+        sentences: Iterable[Sentence],
+        *,
+        keep: Collection[Layer] = (),
+        replace: Collection[Layer] = (),
+        jobs: int = 1,
+    ) -> Iterator[Sentence]:
+        """Stream labeled copies of the sentences.
+
+        Words, tags and predicates that a sentence has are kept, and the other layers that the model
+        predicts are replaced. `keep` and `replace` name layers to treat the other way.
+        """
+        policy = InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)
+        return self.complete(map(policy.prepare, sentences), jobs)
+
+    def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
+        """Write into each sentence the layers that it lacks and the model predicts."""
+        return chain.from_iterable(map_threads(self._complete_batch, batches(sentences), jobs))
+
+    def _complete_batch(self, sentences: list[Sentence]) -> list[Sentence]:
+        batch = None
+        for name, stage in self.recipe.stages.items():
+            lacking = [sentence for sentence in sentences if not sentence.has(stage.gives)]
+            if not lacking:
+                continue
+            # Stages share a batch, and so its columns, while they work on the same words.
+            if batch is None or not _same(batch.sentences, lacking):
+                batch = self.context.batch(lacking)
+            self.predictors[name].predict(batch)
+            if stage.gives == "words":
+                batch = None
+        return sentences
+
+
+def _same(first: Sequence[Sentence], second: Sequence[Sentence]) -> bool:
+    return len(first) == len(second) and all(a is b for a, b in zip(first, second, strict=True))
+
+
+def load(path: PathLike, *, registry: Registry | None = None) -> Model:
+    """Open a model file, or the model of a run's folder."""
+    file = Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
+    content = storage.load(file)
+    try:
+        return Model(content, registry or Registry())
+    except SrlfwError as error:
+        plugins = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
+        raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {plugins}") from None

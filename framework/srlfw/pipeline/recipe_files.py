@@ -1,0 +1,90 @@
+"""From a recipe's name or path to one table: `extends` followed, and settings applied."""
+
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from srlfw.errors import SrlfwError, unknown
+from srlfw.files import PathLike, read_toml
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds the recipes inside the package; a checkout has them at its top.
+SHIPPED = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parents[1] / "recipes"
+
+_SELECTORS = ("name", "strategy", "stage")
+
+
+def find_file(name: PathLike, kind: str = "recipe", shipped: Path = SHIPPED, folder: Path = Path()) -> Path:
+    """A file in `folder`, or else a shipped one, named as `m2_svm` or as `recipes/m2_svm.toml`."""
+    path = Path(name)
+    for candidate in (folder / path, folder / f"{path}.toml"):
+        if candidate.is_file():
+            return candidate
+    if path.parent not in (Path(), Path("recipes") / shipped.relative_to(SHIPPED)):
+        raise SrlfwError(f"there is no {kind} at {folder / path}")
+    known = {file.stem: file for file in shipped.glob("*.toml")}
+    stem = path.name.removesuffix(".toml")
+    if stem not in known:
+        raise unknown(kind, stem, known)
+    return known[stem]
+
+
+def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    if path.resolve() in extended_by:
+        raise SrlfwError(f"{path} extends itself")
+    table = read_toml(path)
+    _anchor_paths(table, path.parent)
+    if "extends" not in table:
+        return table
+    name = str(table.pop("extends"))
+    try:
+        base = find_file(name, folder=path.parent)
+        if base.resolve() == path.resolve():  # a user's m2_svm.toml may extend the shipped one
+            base = find_file(Path(name).name, folder=SHIPPED)
+    except SrlfwError as error:
+        raise SrlfwError(f"{path}: extends: {error}") from None
+    return merge(read_recipe(base, (*extended_by, path.resolve())), table)
+
+
+def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
+    """Make paths relative to the file that holds them, before tables of several files are merged."""
+    corpus = table.get("corpus")
+    if isinstance(corpus, str) and (Path(corpus).suffix or (folder / corpus).exists()):
+        table["corpus"] = str(folder / corpus)
+
+
+def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Tables merge key by key, unless the change names another component. All else is replaced."""
+    merged = dict(base)
+    for key, change in changes.items():
+        old = _as_table(merged.get(key))
+        if isinstance(change, Mapping) and all(change.get(k, old.get(k)) == old.get(k) for k in _SELECTORS):
+            change = merge(old, change)
+        merged[key] = change
+    return merged
+
+
+def with_setting(table: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
+    """A copy of the table with one dotted key set."""
+    first, _, rest = key.partition(".")
+    return {**table, first: with_setting(_as_table(table.get(first)), rest, value) if rest else value}
+
+
+def parse_setting(setting: str) -> tuple[str, Any]:
+    """Read `KEY=VALUE`. The value is TOML, and a bare word is a string."""
+    key, equals, text = (part.strip() for part in setting.partition("="))
+    if not equals or not key:
+        raise SrlfwError(f"cannot read the setting {setting!r}; write it like stages.roles.learner=crf")
+    try:
+        return key, tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError as error:
+        if text.startswith(("[", "{")):
+            raise SrlfwError(f"the value of {key} is not valid TOML (quote its strings): {error}") from None
+        return key, text
+
+
+def _as_table(value: Any) -> Mapping[str, Any]:
+    if isinstance(value, str):
+        return {"name": value}
+    return value if isinstance(value, Mapping) else {}

@@ -1,0 +1,78 @@
+"""The contract of a stage, which is all that the pipeline knows of one."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal
+
+from pydantic import Field
+
+from srlfw.data.frames import Frames
+from srlfw.data.language import Language
+from srlfw.data.sentence import Layer, Sentence
+from srlfw.features.batch import Batch
+from srlfw.learning.learner import State, Training
+from srlfw.plugins.component import Component
+from srlfw.reporting import Reporter
+
+
+@dataclass(frozen=True)
+class Context:
+    """What every stage of a model shares."""
+
+    language: Language
+    frames: Frames = field(default_factory=dict)
+    seed: int = 0
+    jobs: int = 1
+    reporter: Reporter = field(default_factory=Reporter)
+    name: str = ""  # the stage's place in the recipe, for messages
+
+    def within(self, name: str) -> Context:
+        return replace(self, name=f"{self.name}.{name}" if self.name else name)
+
+    def batch(self, sentences: Sequence[Sentence]) -> Batch:
+        return Batch(sentences, self.language, self.frames)
+
+    def note(self, message: str) -> None:
+        self.reporter.note(f"{self.name}: {message}")
+
+    @property
+    def training(self) -> Training:
+        return Training(self.seed, self.reporter, f"Training {self.name}")
+
+
+class Predictor:
+    """A trained stage. It must be safe to call from several threads."""
+
+    def predict(self, batch: Batch) -> None:
+        """Write the stage's layer into the batch's sentences, which lack it."""
+        raise NotImplementedError
+
+    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, float]:
+        """Percentages that need gold input, such as how well a second step does after a perfect first."""
+        return {}
+
+
+class Stage(Component):
+    """`fit` returns plain data and `load` makes a predictor of it, so what is scored is what is saved."""
+
+    kind = "stage"
+    selectors = ("strategy", "stage")
+    gives: ClassVar[Layer]
+
+    train_on: Literal["gold", "predicted"] = Field(
+        "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"
+    )
+
+    @property
+    def needs(self) -> set[Layer]:
+        """The layers that the stage reads."""
+        raise NotImplementedError
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        """Learn to give `gold`'s layer. `inputs` are the same sentences, with only the earlier layers."""
+        raise NotImplementedError
+
+    def load(self, state: State, context: Context) -> Predictor:
+        raise NotImplementedError

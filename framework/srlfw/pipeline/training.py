@@ -1,0 +1,141 @@
+"""Training a recipe's stages in turn, each on gold or on cross-validated earlier layers."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from srlfw.data.corpus import Corpus
+from srlfw.data.frames import frames_by_word
+from srlfw.data.language import Language
+from srlfw.data.sentence import Layer, Proposition, Sentence
+from srlfw.errors import SrlfwError
+from srlfw.learning.learner import State
+from srlfw.parallel import map_threads
+from srlfw.pipeline.batching import batches
+from srlfw.pipeline.model import Model
+from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.stage import Context, Stage
+from srlfw.plugins.registry import Registry
+from srlfw.reporting import Reporter
+
+
+def train(
+    recipe: Recipe,
+    corpus: Corpus,
+    sentences: Sequence[Sentence] | None = None,
+    *,
+    jobs: int = 1,
+    registry: Registry | None = None,
+    reporter: Reporter | None = None,
+) -> Model:
+    """Train on `sentences`, which are the corpus's train split unless given."""
+    registry, reporter = registry or Registry(), reporter or Reporter()
+    gold = corpus.split("train") if sentences is None else sentences
+    language = registry.create(Language, corpus.language or "generic")
+    context = Context(language, frames_by_word(corpus.frames, gold, language), recipe.seed, jobs, reporter)
+    _check_layers(recipe, gold, corpus.name)
+    tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
+    content = {
+        "recipe": recipe.table(),
+        "corpus": {"name": corpus.name, "license": corpus.license},
+        "plugins": registry.versions_in_use(),
+        "language": language.table(),
+        "tags": [tag for tag, _ in tags.most_common()],
+        "frames": context.frames,
+        "stages": _fit_stages(recipe, gold, context),
+    }
+    return Model(content, registry)
+
+
+def _check_layers(recipe: Recipe, gold: Sequence[Sentence], corpus: str) -> None:
+    for name, stage in recipe.stages.items():
+        for layer in sorted({*stage.needs, stage.gives}):
+            if not any(sentence.has(layer) for sentence in gold):
+                raise SrlfwError(
+                    f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
+                )
+
+
+def _fit_stages(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> dict[str, State]:
+    states = {}
+    earlier: set[Layer] = set(recipe.given)
+    predicted = [sentence.only(earlier) for sentence in gold]
+    stages = list(recipe.stages.items())
+    for place, (name, stage) in enumerate(stages):
+        inputs = predicted if stage.train_on == "predicted" else [s.only(earlier) for s in gold]
+        within = context.within(name)
+        states[name] = fit_annotated(stage, inputs, gold, within)
+        if stage.gives in _wanted_predicted([later for _, later in stages[place + 1 :]]):
+            cross_validate(stage, inputs, gold, predicted, recipe.folds, within)
+        earlier.add(stage.gives)
+    return states
+
+
+def _wanted_predicted(stages: Sequence[Stage]) -> set[Layer]:
+    """The layers that these stages train on as predicted, and those that predicting them takes."""
+    wanted: set[Layer] = set()
+    for stage in reversed(stages):
+        if stage.train_on == "predicted" or stage.gives in wanted:
+            wanted |= stage.needs
+    return wanted
+
+
+def fit_annotated(
+    stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
+) -> State:
+    """Fit on what is annotated. An unknown layer is not an empty one, so it is left out and counted."""
+    pairs = [
+        _known_propositions(given, truth) if stage.gives == "arguments" else (given, truth)
+        for given, truth in zip(inputs, gold, strict=True)
+        if truth.has(stage.gives) and has_all(given, stage.needs)
+    ]
+    if not pairs:
+        raise SrlfwError(f"{context.name}: no training sentence has {stage.gives} and all that it needs")
+    if left_out := len(gold) - len(pairs):
+        context.note(f"left out {left_out:,} training sentences that lack {stage.gives} or an input layer")
+    if stage.gives == "arguments" and (
+        unknown := sum(p.args is None for s in gold if s.has("arguments") for p in s.props or ())
+    ):
+        context.note(f"left out {unknown:,} training propositions that have no `args`")
+    return stage.fit([given for given, _ in pairs], [truth for _, truth in pairs], context)
+
+
+def has_all(sentence: Sentence, layers: Collection[Layer]) -> bool:
+    return all(map(sentence.has, layers))
+
+
+def _known_propositions(given: Sentence, truth: Sentence) -> tuple[Sentence, Sentence]:
+    known = [prop for prop in truth.props or () if prop.args is not None]
+    asked = [Proposition(prop.predicate) for prop in known]
+    return replace(given, props=asked), replace(truth, props=known)
+
+
+def cross_validate(
+    stage: Stage,
+    inputs: Sequence[Sentence],
+    gold: Sequence[Sentence],
+    targets: Sequence[Sentence],
+    folds: int,
+    context: Context,
+) -> None:
+    """Write the stage's layer into each of `targets`, by a model that did not train on that sentence.
+
+    Folds are runs of neighboring sentences, so that a document mostly stays on one side.
+    """
+    annotated = [index for index, truth in enumerate(gold) if truth.has(stage.gives)]
+    folds = min(folds, len(annotated))
+    if folds < 2:
+        raise SrlfwError(f'{context.name}: too few sentences to cross-validate; use train_on = "gold"')
+    cuts = [0, *(annotated[len(annotated) * fold // folds] for fold in range(1, folds)), len(gold)]
+    quiet = replace(context, reporter=Reporter(), jobs=1)
+
+    def predict_fold(fold: int) -> None:
+        start, end = cuts[fold], cuts[fold + 1]
+        state = fit_annotated(stage, [*inputs[:start], *inputs[end:]], [*gold[:start], *gold[end:]], quiet)
+        predictor = stage.load(state, quiet)
+        for batch in batches(s for s in targets[start:end] if has_all(s, stage.needs)):
+            predictor.predict(quiet.batch(batch))
+
+    done = map_threads(predict_fold, range(folds), context.jobs)
+    for _ in context.reporter.track(range(folds), f"Cross-validating {context.name}"):
+        next(done)

@@ -1,0 +1,1 @@
+"""The plugin system: hooks, the components that they register, and finding those by name."""

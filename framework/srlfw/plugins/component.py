@@ -1,0 +1,131 @@
+"""The base of everything that a plugin registers: a name, and options as a pydantic model."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, cast
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    ValidationInfo,
+    model_validator,
+)
+
+from srlfw.errors import SrlfwError, unknown
+from srlfw.plugins.hookspecs import HOOKS
+
+if TYPE_CHECKING:
+    from srlfw.plugins.registry import Registry
+
+O = TypeVar("O", bound="Options")  # noqa: E741
+
+
+@dataclass
+class Scope:
+    """What options are validated against."""
+
+    registry: Registry
+    folder: Path = Path()  # relative paths start here
+    template_options: Mapping[str, Any] = field(default_factory=dict)
+
+
+class Options(BaseModel):
+    """A table of a TOML file, which refuses keys that it does not declare."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
+    shorthands: ClassVar[tuple[str, ...]] = ()  # keys that a validator moves to where they belong
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _validate(cls, value: Any, handler: Callable[[Any], Self], info: ValidationInfo) -> Self:
+        scope = cast(Scope, info.context)
+        return value if isinstance(value, cls) else cls._from_table(value, handler, scope)
+
+    @classmethod
+    def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
+        for key in table if isinstance(table, Mapping) else ():
+            if key not in cls.model_fields and key not in cls.shorthands:
+                raise unknown("key", key, [*cls.model_fields, *cls.shorthands])
+        return handler(table)
+
+    def table(self) -> dict[str, Any]:
+        """Every option, defaults included, as plain data that validates to the same options."""
+        return {key: _plain(getattr(self, key)) for key in type(self).model_fields}
+
+
+class Component(Options):
+    """Options that a registered name selects. The docstring's first line is its help.
+
+    In a recipe a component is its bare name, or a table with the name among the options.
+    """
+
+    kind: ClassVar[str]
+    name: ClassVar[str]
+    selectors: ClassVar[tuple[str, ...]] = ("name",)  # the keys that may hold the name
+
+    @classmethod
+    def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
+        if hasattr(cls, "name"):
+            if isinstance(table, Mapping):
+                table = {k: v for k, v in table.items() if k not in cls.selectors or v != cls.name}
+            return super()._from_table(table, handler, scope)
+        if isinstance(table, str):
+            table = {cls.selectors[0]: table}
+        key = next((key for key in cls.selectors if isinstance(table, Mapping) and key in table), None)
+        if key is None:
+            raise SrlfwError(f"say which {cls.kind} this is, with the key {' or '.join(cls.selectors)}")
+        chosen: type[Self] = scope.registry.get(key if key in HOOKS else cls.kind, table[key])
+        return chosen.model_validate(table, context=scope)
+
+    def table(self) -> dict[str, Any]:
+        selector = self.kind if self.kind in self.selectors else self.selectors[0]
+        return {selector: self.name} | super().table()
+
+
+def named(default: str, description: str) -> Any:
+    """The field for an option that is itself a component, whose default is a registered name."""
+    return Field(default, description=description, validate_default=True)
+
+
+def validate(options: type[O], table: Any, scope: Scope, source: str) -> O:
+    """Build options from a table, or raise an error that names the file and the keys at fault."""
+    try:
+        return options.model_validate(table, context=scope)
+    except ValidationError as error:
+        raise SrlfwError("\n".join(_explain(fault, source) for fault in error.errors())) from None
+
+
+def _explain(fault: Any, source: str) -> str:
+    where = ".".join(str(key) for key in fault["loc"])
+    cause = fault["msg"].removeprefix("Value error, ")
+    if fault["type"] not in ("value_error", "missing"):
+        cause += f", not {fault['input']!r}"
+    return ": ".join(filter(None, (source, where, cause)))
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Options):
+        return value.table()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return str(value) if isinstance(value, Path) else value
+
+
+def _from_scope_folder(path: Path, info: ValidationInfo) -> Path:
+    return info.context.folder / path.expanduser() if info.context else path
+
+
+RelativePath = Annotated[Path, AfterValidator(_from_scope_folder)]
+"""An option that names a file, relative to the TOML that holds it."""
+
+Paths = Annotated[list[RelativePath], BeforeValidator(lambda v: v if isinstance(v, list) else [v])]
+"""One such path, or a list of them."""

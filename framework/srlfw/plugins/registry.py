@@ -1,0 +1,112 @@
+"""Finding plugins, and the things that they register."""
+
+import inspect
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib.metadata import entry_points
+from typing import Any, TypeVar
+
+import pluggy
+from pydantic.fields import FieldInfo
+
+from srlfw.errors import SrlfwError, unknown
+from srlfw.plugins import hookspecs
+from srlfw.plugins.component import Component, Scope, validate
+from srlfw.plugins.hookspecs import API_VERSION, HOOKS
+
+C = TypeVar("C", bound=Component)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One registered thing, and the package that brought it."""
+
+    kind: str
+    name: str
+    thing: Any
+    package: str
+    version: str
+
+    @property
+    def summary(self) -> str:
+        return (inspect.getdoc(self.thing) or "").partition("\n")[0]
+
+    @property
+    def options(self) -> dict[str, FieldInfo]:
+        return getattr(self.thing, "model_fields", {})
+
+
+class Registry:
+    """Everything that the installed plugins offer. A broken plugin stops only what needs it."""
+
+    def __init__(self) -> None:
+        self._entries: dict[str, dict[str, list[Entry]]] = {kind: defaultdict(list) for kind in HOOKS}
+        self._in_use: dict[str, str] = {}
+        self.failures: list[str] = []
+        for point in entry_points(group="srlfw"):
+            package, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")
+            try:
+                self.add(point.load(), package, version)
+            except (Exception, SystemExit) as error:  # whatever a stranger's import does
+                self.failures.append(
+                    f"The plugin {point.value} of {package} failed to load: {type(error).__name__}: {error}"
+                )
+
+    def add(self, plugin: Any, package: str, version: str = "") -> None:
+        """Register all that a module or object with hooks offers, or nothing if any hook fails."""
+        wanted = getattr(plugin, "SRLFW_API", API_VERSION)
+        if wanted != API_VERSION:
+            raise SrlfwError(
+                f"{package} is written for plugin API {wanted}, and this srlfw has API {API_VERSION}"
+            )
+        manager = pluggy.PluginManager("srlfw")
+        manager.add_hookspecs(hookspecs)
+        manager.register(plugin() if isinstance(plugin, type) else plugin, package)
+        manager.check_pending()
+        entries = [
+            Entry(kind, thing.name, thing, package, version)
+            for kind, hook in HOOKS.items()
+            for things in getattr(manager.hook, hook)()
+            for offered in things
+            for thing in (offered, *getattr(offered, "parts", tuple)())
+        ]
+        for entry in entries:
+            self._entries[entry.kind][entry.name].append(entry)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return (entry for named in self._entries.values() for same in named.values() for entry in same)
+
+    def problems(self) -> list[str]:
+        """Plugins that failed to load, and names that two packages claim."""
+        claims = (same for named in self._entries.values() for same in named.values())
+        return self.failures + [_clash(same) for same in claims if len(same) > 1]
+
+    def names(self, kind: str) -> list[str]:
+        return list(self._entries[kind])
+
+    def entry(self, kind: str, name: object) -> Entry:
+        found = self._entries[kind].get(name) if isinstance(name, str) else None
+        if not found:
+            raise SrlfwError("\n".join([str(unknown(kind, name, self.names(kind))), *self.failures]))
+        if len(found) > 1:
+            raise SrlfwError(_clash(found))
+        return found[0]
+
+    def get(self, kind: str, name: object) -> Any:
+        entry = self.entry(kind, name)
+        self._in_use[entry.package] = entry.version
+        return entry.thing
+
+    def versions_in_use(self) -> dict[str, str]:
+        """The packages that anything has been taken from so far."""
+        return dict(sorted(self._in_use.items()))
+
+    def create(self, base: type[C], table: str | dict[str, Any]) -> C:
+        """A component from its name or its table: `registry.create(Learner, "crf")`."""
+        return validate(base, table, Scope(self), "")
+
+
+def _clash(entries: list[Entry]) -> str:
+    packages = " and ".join(entry.package for entry in entries)
+    return f"{packages} both register the {entries[0].kind} {entries[0].name!r}; uninstall or rename one"

@@ -1,0 +1,33 @@
+"""How the library tells its caller what is going on. It never prints."""
+
+from collections.abc import Iterable, Iterator, Sized
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+class Reporter:
+    """Ignores everything. Subclass it to show notes and progress."""
+
+    def note(self, message: str) -> None:
+        """Something that the user should know, such as data that was left out."""
+
+    def start(self, description: str, total: int | None) -> object:
+        """Begin a task of `total` steps, and return a handle on it."""
+        return None
+
+    def advance(self, task: object, steps: int = 1) -> None:
+        """Count finished steps of a task."""
+
+    def finish(self, task: object) -> None:
+        """End a task, whether or not all its steps were taken."""
+
+    def track(self, items: Iterable[T], description: str) -> Iterator[T]:
+        """Yield the items, each being one step of a task."""
+        task = self.start(description, len(items) if isinstance(items, Sized) else None)
+        try:
+            for item in items:
+                yield item
+                self.advance(task)
+        finally:
+            self.finish(task)

@@ -1,0 +1,1 @@
+"""Comparing predictions with gold, as counts that add."""

@@ -1,0 +1,89 @@
+"""The contract of a metric."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+from srlfw.data.sentence import Layer, Sentence
+from srlfw.plugins.component import Component
+
+Item: TypeAlias = tuple[str, Hashable]
+"""A label to count under, and what else must be equal for two items to match."""
+
+
+@dataclass(slots=True)
+class Counts:
+    correct: int = 0
+    excess: int = 0
+    missed: int = 0
+
+    def __add__(self, other: Counts) -> Counts:
+        return Counts(self.correct + other.correct, self.excess + other.excess, self.missed + other.missed)
+
+    @property
+    def precision(self) -> float:
+        return percent(self.correct, self.correct + self.excess)
+
+    @property
+    def recall(self) -> float:
+        return percent(self.correct, self.correct + self.missed)
+
+    @property
+    def f1(self) -> float:
+        return percent(2 * self.correct, 2 * self.correct + self.excess + self.missed)
+
+    def record(self) -> dict[str, float]:
+        counts = {"correct": self.correct, "excess": self.excess, "missed": self.missed}
+        return counts | {"precision": self.precision, "recall": self.recall, "f1": self.f1}
+
+
+def percent(part: float, whole: float) -> float:
+    return 100 * part / whole if whole else 0.0
+
+
+class Tally(defaultdict[str, Counts]):
+    """Counts by label."""
+
+    def __init__(self) -> None:
+        super().__init__(Counts)
+
+    @property
+    def total(self) -> Counts:
+        return sum(self.values(), Counts())
+
+    def judge(self, right: bool) -> None:
+        """Count one case of a metric that is a share."""
+        self[""].correct += right
+        self[""].missed += not right
+
+    def match(self, gold: Iterable[Item], predicted: Iterable[Item]) -> None:
+        """Count equal items as correct, each at most once, and the rest as excess or missed."""
+        wanted = Counter(gold)
+        for item in predicted:
+            if wanted[item]:
+                wanted[item] -= 1
+                self[item[0]].correct += 1
+            else:
+                self[item[0]].excess += 1
+        for (label, _), missed in wanted.items():
+            self[label].missed += missed
+
+
+class Metric(Component):
+    """One way to score a layer. The metric that has the layer's own name is its main one."""
+
+    kind = "metric"
+    layer: ClassVar[Layer]
+    title: ClassVar[str]
+    share: ClassVar[bool] = False  # it is one percentage, reported as recall, with no excess
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        """What is counted in a sentence. One that lacks the layer has none."""
+        raise NotImplementedError
+
+    def count(self, gold: Sentence, predicted: Sentence, tally: Tally) -> None:
+        """Add one pair of sentences to the tally."""
+        tally.match(self.items(gold), self.items(predicted))

@@ -1,0 +1,142 @@
+"""Scoring a stream of predictions against gold, by every metric of the layers concerned."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from typing import Any
+
+from srlfw.data.sentence import LAYERS, PLACEHOLDER, Layer, Sentence
+from srlfw.errors import SrlfwError, unknown
+from srlfw.plugins.registry import Registry
+from srlfw.scoring.metric import Counts, Metric, Tally
+
+
+@dataclass
+class Report:
+    """The scores of some predictions. Its own figures are those of the main layer."""
+
+    layer: Layer
+    metrics: dict[str, Metric]
+    tallies: dict[str, Tally]
+    sentences: int
+    left_out: dict[str, int]  # what gold does not annotate
+    diagnoses: dict[str, float] = field(default_factory=dict)
+    details: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def counts(self) -> Counts:
+        return self.tallies[self.layer].total
+
+    @property
+    def f1(self) -> float:
+        return self.counts.f1
+
+    def record(self) -> dict[str, Any]:
+        """What `metrics.json` holds."""
+        return {
+            **self.counts.record(),
+            "layer": self.layer,
+            "sentences": self.sentences,
+            "left_out": self.left_out,
+            **self.details,
+            "diagnoses": self.diagnoses,
+            "metrics": {name: _tally_record(tally) for name, tally in self.tallies.items()},
+        }
+
+
+def _tally_record(tally: Tally) -> dict[str, Any]:
+    by_label = {label: counts.record() for label, counts in sorted(tally.items()) if label}
+    return tally.total.record() | ({"by_label": by_label} if by_label else {})
+
+
+def score_sentences(
+    gold: Iterable[Sentence],
+    predicted: Iterable[Sentence],
+    layers: Sequence[Layer] | None = None,
+    *,
+    options: Mapping[str, Metric] | None = None,
+    registry: Registry | None = None,
+) -> Report:
+    """Score these layers, of which the last is the main one; by default, all that both sides have."""
+    registry, options = registry or Registry(), options or {}
+    for layer in layers or ():
+        if layer not in LAYERS:
+            raise unknown("layer", layer, LAYERS)
+    every = (options.get(name) or registry.create(Metric, name) for name in registry.names("metric"))
+    metrics = {metric.name: metric for metric in every if metric.layer in (layers or LAYERS)}
+    tallies = {name: Tally() for name in metrics}
+    in_gold: Counter[Layer] = Counter()
+    in_predicted: set[Layer] = set()
+    sentences = unknown_propositions = 0
+    for truth, guess in paired(gold, predicted):
+        sentences += 1
+        known = [layer for layer in layers or LAYERS if truth.has(layer)]
+        in_gold.update(known)
+        in_predicted.update(filter(guess.has, known))
+        if "arguments" in known:
+            unknown_propositions += sum(prop.args is None for prop in truth.props or ())
+        for name, metric in metrics.items():
+            if metric.layer in known:
+                metric.count(truth, guess, tallies[name])
+
+    layers = layers or _shared_layers(set(in_gold), in_predicted)
+    main = layers[-1]
+    if not in_gold[main]:
+        raise SrlfwError(f"no gold sentence has {main} to score against")
+    left_out = {"sentences": sentences - in_gold[main]}
+    if main == "arguments":
+        left_out["propositions"] = unknown_propositions
+    shown = [
+        name
+        for layer in reversed(layers)
+        for name, metric in metrics.items()
+        if metric.layer == layer and (tallies[name] or name == main)
+    ]
+    return Report(
+        main,
+        {name: metrics[name] for name in shown},
+        {name: tallies[name] for name in shown},
+        sentences,
+        left_out,
+    )
+
+
+def _shared_layers(gold: set[Layer], predicted: set[Layer]) -> list[Layer]:
+    """A file that has predicates, or nothing beyond tags, has still been asked for gold's last layer."""
+    if not gold:
+        raise SrlfwError("the gold file has no sentences")
+    outputs: list[Layer] = [layer for layer in ("chunks", "tree", "heads", "arguments") if layer in gold]
+    shared = [
+        layer
+        for layer in outputs
+        if layer in predicted or (layer == "arguments" and "predicates" in predicted)
+    ]
+    return shared or outputs[-1:] or [layer for layer in LAYERS if layer in gold]
+
+
+def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+    """Gold and predicted sentences side by side. The first pair that differs is refused."""
+    for number, (truth, guess) in enumerate(zip_longest(gold, predicted), 1):
+        if truth is None or guess is None:
+            ended, other = ("gold", guess) if truth is None else ("predicted", truth)
+            raise SrlfwError(
+                f"the {ended} file ends after {number - 1:,} sentences, "
+                f"but the other goes on at {other.where}"
+            )
+        if cause := _difference(truth, guess):
+            raise SrlfwError(f"sentence {number} differs between {truth.where} and {guess.where}: {cause}")
+        yield truth, guess
+
+
+def _difference(gold: Sentence, predicted: Sentence) -> str | None:
+    if gold.words == predicted.words:
+        return None
+    if len(gold.words) != len(predicted.words):
+        return f"gold has {len(gold.words)} words, and the prediction {len(predicted.words)}"
+    for place, pair in enumerate(zip(gold.words, predicted.words, strict=True)):
+        if pair[0] != pair[1] and PLACEHOLDER not in pair:
+            return f"word {place} is {pair[0]!r} in gold, and {pair[1]!r} in the prediction"
+    return None

@@ -1,0 +1,12 @@
+"""Readers and writers of the field's file formats."""
+
+from srlfw import hookimpl
+from srlfw_formats.jsonl import Jsonl
+from srlfw_formats.penn import Penn
+from srlfw_formats.props import Props
+from srlfw_formats.sinica import Sinica
+
+
+@hookimpl
+def srlfw_formats() -> list[type]:
+    return [Jsonl, Props, Penn, Sinica]

@@ -1,0 +1,17 @@
+"""The rules of each treebank's tag set: verbs, heads and chunks."""
+
+from srlfw import Language, hookimpl
+from srlfw_languages.chinese_treebank import ChineseTreebank
+from srlfw_languages.english import English
+from srlfw_languages.sinica import Sinica
+
+
+class Generic(Language):
+    """Any other tag set: V... is a verb, N... a noun, and a phrase's last child its head."""
+
+    name = "generic"
+
+
+@hookimpl
+def srlfw_languages() -> list[type]:
+    return [ChineseTreebank, Sinica, English, Generic]

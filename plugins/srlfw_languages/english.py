@@ -1,0 +1,81 @@
+"""English in the Penn Treebank's style: heads after Collins (1999), chunks after CoNLL-2000."""
+
+from collections.abc import Iterator, Sequence
+
+from srlfw import Chunk, Tree
+from srlfw_languages.treebank import LEFT, RIGHT, PennStyle, dissolve, join_verb_group, labels_of
+
+VERBS = {"VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "TO"}
+NOMINAL = (RIGHT, "NN|NNS|NNP|NNPS|NML|NX|POS|JJR NP $|ADJP|PRN CD JJ|JJS|RB|QP")
+MODIFIERS = {"NP": {"NML", "NX", "NAC", "QP", "ADJP", "UCP"}, "ADJP": {"ADVP", "QP"}, "ADVP": {"ADVP", "QP"}}
+MODIFIERS["NML"] = MODIFIERS["WHNP"] = MODIFIERS["NP"]
+
+HEAD_RULES = {
+    "ADJP": (LEFT, "NNS QP NN $ ADVP JJ VBN VBG ADJP JJR NP JJS DT FW RBR RBS SBAR RB"),
+    "ADVP": (RIGHT, "RB RBR RBS FW ADVP TO CD JJR JJ IN NP JJS NN"),
+    "CONJP": (RIGHT, "CC RB IN"),
+    "INTJ": (LEFT, ""),
+    "LST": (RIGHT, "LS :"),
+    "NAC": NOMINAL,
+    "NML": NOMINAL,
+    "NP": NOMINAL,
+    "NX": NOMINAL,
+    "PP": (RIGHT, "IN TO VBG VBN RP FW"),
+    "PRN": (LEFT, ""),
+    "PRT": (RIGHT, "RP"),
+    "QP": (LEFT, "$ IN NNS NN JJ RB DT CD QP JJR JJS"),
+    "RRC": (RIGHT, "VP NP ADVP ADJP PP"),
+    "S": (LEFT, "TO IN VP S SBAR ADJP UCP NP"),
+    "SBAR": (LEFT, "WHNP WHPP WHADVP WHADJP IN DT S SQ SINV SBAR FRAG"),
+    "SBARQ": (LEFT, "SQ S SINV SBARQ FRAG"),
+    "SINV": (LEFT, "VBZ VBD VBP VB MD VP S SINV ADJP NP"),
+    "SQ": (LEFT, "VBZ VBD VBP VB MD VP SQ"),
+    # In a chunk such as "has been sold" the verb that counts is the last.
+    "VP": (RIGHT, "VB|VBD|VBG|VBN|VBP|VBZ VP MD TO ADJP NN NNS NP"),
+    "WHADJP": (LEFT, "CC WRB JJ ADJP"),
+    "WHADVP": (RIGHT, "CC WRB"),
+    "WHNP": (LEFT, "WDT WP WP$ WHADJP WHPP WHNP"),
+    "WHPP": (RIGHT, "IN TO FW"),
+}
+_NOUN_HEADS = "NN NNS NNP NNPS PRP PRP$ CD DT EX POS JJ JJR JJS WDT WP WP$ ADD FW VBG VBN RB $"
+CHUNK_HEADS = {
+    "ADJP": "JJ JJR JJS VBN VBG RB NN",
+    "ADVP": "RB RBR RBS IN RP JJ JJR",
+    "CONJP": "CC RB IN",
+    "INTJ": "UH",
+    "LST": "LS",
+    "NP": _NOUN_HEADS,
+    "PP": "IN TO VBG VBN RP",
+    "PRT": "RP RB IN",
+    "SBAR": "IN DT",
+    "VP": " ".join(sorted(VERBS)),
+    "WHADJP": "JJ WRB",
+    "WHADVP": "WRB",
+    "WHNP": _NOUN_HEADS,
+    "WHPP": "IN TO",
+}
+TAGS = (
+    "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG "
+    "VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX # $ , . : ( ) -LRB- -RRB- `` ''"
+)
+
+
+class English(PennStyle):
+    """English with the Penn Treebank's tags (NN, VBD, JJ, ...)."""
+
+    name = "en_ptb"
+    spaced = True
+    tags = frozenset(TAGS.split())
+    head_rules = HEAD_RULES
+    chunk_heads = CHUNK_HEADS
+
+    def splice(self, parent: str, children: list[Tree | int], tags: Sequence[str]) -> list[Tree | int]:
+        if parent == "VP":
+            return join_verb_group(children, tags, VERBS, {"ADVP", "RB"})
+        labels = labels_of(children, tags)
+        reach = labels.index("NP") if "NP" in labels and parent == "NP" else len(labels)
+        return dissolve(children, {p for p in range(reach) if labels[p] in MODIFIERS.get(parent, ())})
+
+    def chunks_of(self, phrase: Tree, tags: Sequence[str]) -> Iterator[Chunk]:
+        for chunk in super().chunks_of(phrase, tags):
+            yield Chunk(chunk.start, chunk.end, chunk.label.removeprefix("WH"))

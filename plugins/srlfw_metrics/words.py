@@ -1,0 +1,53 @@
+"""Scores of the layers below arguments."""
+
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
+
+from srlfw import Item, Metric, Sentence
+
+
+class Words(Metric):
+    """A word is right when it starts and ends at the right characters."""
+
+    name = "words"
+    layer = "words"
+    title = "Words"
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        return (("", span) for span in pairwise(accumulate(map(len, sentence.words), initial=0)))
+
+
+class Tags(Metric):
+    """A word with its part of speech."""
+
+    name = "pos"
+    layer = "pos"
+    title = "Tags"
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        return ((tag, place) for place, tag in enumerate(sentence.pos or ()))
+
+
+class Predicates(Metric):
+    """The words that are predicates."""
+
+    name = "predicates"
+    layer = "predicates"
+    title = "Predicates"
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        return (("", prop.predicate) for prop in sentence.props or ())
+
+
+class Chunks(Metric):
+    """A chunk is right when its type and span are, as in CoNLL-2000."""
+
+    name = "chunks"
+    layer = "chunks"
+    title = "Chunks"
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        return ((chunk.label, (chunk.start, chunk.end)) for chunk in sentence.chunks or ())
+
+
+METRICS = Words, Tags, Predicates, Chunks

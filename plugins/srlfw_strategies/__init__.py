@@ -1,0 +1,17 @@
+"""What gets labeled: chunks, and arguments in one stage or two, chunk by chunk or word by word."""
+
+from srlfw import hookimpl
+from srlfw_strategies.chunking import Chunking
+from srlfw_strategies.one_stage import OneStage
+from srlfw_strategies.two_stage import TwoStage
+from srlfw_strategies.units import ChunkByChunk, WordByWord
+
+
+@hookimpl
+def srlfw_strategies() -> list[type]:
+    return [Chunking, OneStage, TwoStage]
+
+
+@hookimpl
+def srlfw_units() -> list[type]:
+    return [ChunkByChunk, WordByWord]

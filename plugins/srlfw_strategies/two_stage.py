@@ -1,0 +1,147 @@
+"""Role labeling as identification, then classification (section 4.1.2)."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import call
+from typing import Any
+
+from pydantic import Field, model_validator
+
+from srlfw import (
+    Argument,
+    Batch,
+    Context,
+    Labeling,
+    Layer,
+    Predictor,
+    Proposition,
+    Sentence,
+    Stage,
+    State,
+    Strategy,
+    Units,
+    batches,
+    ints,
+    map_threads,
+    offsets_of,
+    percent,
+)
+from srlfw_strategies.one_stage import OneStage
+
+UNCLASSIFIED = "A"
+
+
+class Identify(OneStage):
+    """Argument identification: one-stage tagging in which all arguments have one label."""
+
+    name = "identify"
+
+    def label_of(self, argument: Argument) -> str:
+        return UNCLASSIFIED
+
+
+class Classify(Strategy):
+    """Semantic role classification: a role for each argument whose span is known."""
+
+    name = "classify"
+    gives = "arguments"
+    structure = "independent"
+    reads = frozenset({"words", "predicates"})
+    provides = frozenset({"predicate", "frame"})
+
+    def units(self, batch: Batch) -> Units:
+        counts = ints(len(prop.args or ()) for prop in batch.props)
+        base = batch.offsets[batch.sentence_of_word[batch.predicates]].repeat(counts)
+        args = _arguments(batch.sentences)
+        starts, ends = ints(arg.start for arg in args), ints(arg.end for arg in args)
+        return Units(batch, offsets_of(counts), starts + base, ends + base, batch.predicates)
+
+    def encode(self, units: Units, gold: Sequence[Sentence], context: Context) -> list[str]:
+        return [arg.role for arg in _arguments(gold)]
+
+    def annotate(self, units: Units, labeling: Labeling) -> None:
+        for arg, role in zip(_arguments(units.batch.sentences), labeling.names(), strict=True):
+            arg.role = role
+
+
+class TwoStage(Stage):
+    """Finds the arguments' spans by tagging, then gives each its role."""
+
+    kind = "strategy"
+    name = "two_stage"
+    gives = "arguments"
+    shorthands = ("unit", "scheme")
+
+    identify: Identify = Field(description="The `templates`, `learner`, `unit` and `scheme` that find spans")
+    classify: Classify = Field(description="The `templates` and `learner` that choose roles")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _pass_on_tagging_options(cls, table: Any) -> Any:
+        """`unit` and `scheme` may stand beside `strategy`, just as they do under one stage."""
+        if not isinstance(table, Mapping) or not isinstance(table.get("identify"), Mapping):
+            return table
+        passed = {key: table[key] for key in cls.shorthands if key in table}
+        return {key: table[key] for key in table if key not in passed} | {
+            "identify": table["identify"] | passed
+        }
+
+    @property
+    def needs(self) -> set[Layer]:
+        return self.identify.needs | self.classify.needs
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        steps = [
+            partial(self.identify.fit, inputs, gold, context.within("identify")),
+            partial(self.classify.fit, *_with_gold_spans(inputs, gold), context.within("classify")),
+        ]
+        return dict(zip(("identify", "classify"), map_threads(call, steps, context.jobs), strict=True))
+
+    def load(self, state: State, context: Context) -> Predictor:
+        return _TwoSteps(
+            self.identify.load(state["identify"], context),
+            self.classify.load(state["classify"], context),
+            context,
+        )
+
+
+@dataclass(frozen=True)
+class _TwoSteps(Predictor):
+    identify: Predictor
+    classify: Predictor
+    context: Context
+
+    def predict(self, batch: Batch) -> None:
+        self.identify.predict(batch)
+        self.classify.predict(batch)
+
+    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, float]:
+        spans, answers = _with_gold_spans(inputs, gold)
+        for sentences in batches(spans):
+            self.classify.predict(self.context.batch(sentences))
+        right = [a.role == b.role for a, b in zip(_arguments(spans), _arguments(answers), strict=True)]
+        return {"Classification accuracy on gold spans": percent(sum(right), len(right))}
+
+
+def _arguments(sentences: Sequence[Sentence]) -> list[Argument]:
+    return [arg for sentence in sentences for prop in sentence.props or () for arg in prop.args or ()]
+
+
+def _with_gold_spans(
+    inputs: Sequence[Sentence], gold: Sequence[Sentence]
+) -> tuple[list[Sentence], list[Sentence]]:
+    """The inputs as a perfect first stage would leave them, and the gold with its arguments in that order."""
+    spans, answers = [], []
+    for given, truth in zip(inputs, gold, strict=True):
+        props = [
+            Proposition(prop.predicate, sorted(prop.args or (), key=lambda arg: arg.start))
+            for prop in truth.props or ()
+        ]
+        hidden = [
+            Proposition(prop.predicate, [Argument(a.start, a.end, UNCLASSIFIED) for a in prop.args or ()])
+            for prop in props
+        ]
+        spans.append(replace(given, props=hidden))
+        answers.append(replace(truth, props=props))
+    return spans, answers

@@ -1,0 +1,49 @@
+"""The SVM's options, and which solver they choose."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from srlfw import Examples, Ints, Learner, Scorer, SrlfwError, State, Training
+
+
+class Svm(Learner):
+    """A support vector machine, linear or with the degree-2 polynomial kernel."""
+
+    name = "svm"
+
+    kernel: Literal["linear", "poly2"] = Field("poly2", description="`poly2` is (x·y + 1)²")
+    c: float | None = Field(None, gt=0, description="The cost of errors: 0.1 if linear, else 0.002")
+    multiclass: Literal["one_vs_all", "pairwise"] = Field(
+        "one_vs_all", description="`pairwise` has every two labels vote, as in the paper; it needs `poly2`"
+    )
+    history: int = Field(2, ge=0, le=8, description="How many previous labels of a chain are features")
+    beam: int = Field(4, ge=1, le=256, description="How many hypotheses decoding keeps; 1 is greedy")
+    epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`")
+    min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
+    max_table_bits: int = Field(24, ge=10, le=30, description="`poly2` keeps at most 2^this weights")
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> Self:
+        if self.kernel == "linear" and self.multiclass == "pairwise":
+            raise SrlfwError('multiclass = "pairwise" needs kernel = "poly2"')
+        return self
+
+    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+        if self.kernel == "linear":
+            from srlfw_svm.linear import fit_linear as fit
+        else:
+            from srlfw_svm.polynomial import fit_polynomial as fit
+        return fit(self, examples, answers, training)
+
+    def load(self, state: State) -> Scorer:
+        if self.kernel == "linear":
+            from srlfw_svm.linear import LinearScorer
+
+            return LinearScorer(self, state)
+        from srlfw_svm.polynomial import PolynomialScorer
+
+        return PolynomialScorer(self, state)
+
+    def history_in(self, examples: Examples) -> int:
+        return self.history if examples.structure == "chain" else 0

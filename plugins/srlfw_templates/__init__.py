@@ -1,0 +1,10 @@
+"""The role labeling paper's features under its own names, and srlfw's additions in groups of their own."""
+
+from srlfw import hookimpl
+from srlfw_templates import additions, classification, semantic_chunking, shallow_parsing, verb_formation
+
+
+@hookimpl
+def srlfw_templates() -> list[object]:
+    modules = shallow_parsing, semantic_chunking, classification, verb_formation, additions
+    return [thing for module in modules for thing in module.TEMPLATES]

@@ -1,0 +1,180 @@
+"""The features for tagging units with arguments (section 4.2.1)."""
+
+from functools import reduce
+from operator import and_
+
+import numpy as np
+
+from srlfw import Batch, Bools, Column, Ints, TemplateGroup, Texts, Units, offsets_of, once, template
+
+
+@once
+def own_chunk(units: Units) -> Ints:
+    return units.batch.chunks.of_word[units.last]
+
+
+@once
+def head(units: Units) -> Ints:
+    """A chunk's head word by the language's rules. A unit that is one word is its own head."""
+    return np.where(units.start == units.last, units.start, units.batch.chunks.head[own_chunk(units)])
+
+
+@once
+def chunks_between(units: Units) -> tuple[Ints, Ints]:
+    """The range of chunks that lie strictly between each unit and its predicate."""
+    own, predicate = own_chunk(units), units.batch.chunks.of_word[units.predicate]
+    start = np.minimum(own, predicate) + 1
+    return start, np.maximum(start, np.maximum(own, predicate))
+
+
+def count_in(marks: Bools, starts: Ints, ends: Ints) -> Ints:
+    """How many of each range of rows are marked."""
+    before = offsets_of(marks.astype(np.int64))
+    return before[ends] - before[starts]
+
+
+@once
+def verbs(batch: Batch) -> Bools:
+    return batch.tags.test(batch.language.is_verb)
+
+
+class SyntacticChunk(TemplateGroup):
+    """Section 4.2.1, extraction on syntactic chunks."""
+
+    name = "chunk"
+    expressions = ("word_before", "word_after", "pos_before", "pos_after")
+
+    @template("chunks", "pos")
+    def chunk_type(self, units: Units) -> Column:
+        """The type of the chunk that the unit is, or is in."""
+        return units.batch.chunks.type[own_chunk(units)]
+
+    @template()
+    def length(self, units: Units) -> Column:
+        """The number of the unit's words."""
+        return Column.of(units.end - units.start)
+
+    @template("chunks", "pos")
+    def head_word(self, units: Units) -> Column:
+        """The head word."""
+        return units.batch.words[head(units)]
+
+    @template("chunks", "pos")
+    def head_pos(self, units: Units) -> Column:
+        """The head word's tag."""
+        return units.batch.tags[head(units)]
+
+    @template("chunks", "pos")
+    def head_iob(self, units: Units) -> Column:
+        """The head word's IOB2 chunk tag."""
+        return units.batch.chunks.iob[head(units)]
+
+    @template("pos")
+    def pos_chain(self, units: Units) -> Column:
+        """The tags of the unit's words, in order."""
+        return units.batch.tags.chain(units.start, units.end)
+
+    @template("predicate")
+    def position(self, units: Units) -> Column:
+        """Before the predicate, after it, or here."""
+        return Texts(
+            (units.end > units.predicate) * 1 + (units.start > units.predicate), ["before", "here", "after"]
+        )
+
+
+class Predicate(TemplateGroup):
+    """Sections 4.2.1 and 4.2.2: the predicate, its tag and its verb class."""
+
+    name = "predicate"
+
+    @template("predicate")
+    def predicate_word(self, units: Units) -> Column:
+        """The predicate."""
+        return units.batch.words[units.predicate]
+
+    @template("predicate", "pos")
+    def predicate_pos(self, units: Units) -> Column:
+        """The predicate's tag."""
+        return units.batch.tags[units.predicate]
+
+    @template("predicate")
+    def verb_class(self, units: Units) -> Column:
+        """The number of roles in each of the predicate's framesets, as in C1C2."""
+        return _verb_classes(units.batch)[units.sequence]
+
+
+@once
+def _verb_classes(batch: Batch) -> Texts:
+    def verb_class(word: str) -> str:
+        return "".join(f"C{size}" for size in sorted(map(len, batch.frames.get(word.lower(), ()))))
+
+    return batch.words.select(batch.predicates).map(verb_class)
+
+
+class PredicateContext(TemplateGroup):
+    """Section 4.2.1: the rest of the extraction on target verbs."""
+
+    name = "predicate_context"
+
+    @template("predicate", "chunks", "pos")
+    def predicate_iob_context(self, units: Units) -> Column:
+        """The IOB2 chunk tags from two words before the predicate to two after."""
+        return reduce(and_, (units.at(units.batch.chunks.iob, units.predicate + at) for at in range(-2, 3)))
+
+    @template("predicate", "pos")
+    def pos_before_predicate(self, units: Units) -> Column:
+        """The tag of the word before the predicate."""
+        return units.tag(units.predicate - 1)
+
+    @template("predicate", "pos")
+    def pos_after_predicate(self, units: Units) -> Column:
+        """The tag of the word after the predicate."""
+        return units.tag(units.predicate + 1)
+
+    @template("pos")
+    def number_of_predicates(self, units: Units) -> Column:
+        """The sentence's verbs, counted by tag so as not to depend on which predicates are asked for."""
+        return Column.of(count_in(verbs(units.batch), units.sentence_start, units.sentence_end))
+
+
+class Link(TemplateGroup):
+    """Section 4.2.1, extraction on links between the unit and the predicate."""
+
+    name = "link"
+
+    @template("predicate", "chunks", "pos")
+    def path(self, units: Units) -> Column:
+        """The chunk types between the two, with the tags of the head word and the predicate at its ends."""
+        left, right = np.minimum(head(units), units.predicate), np.maximum(head(units), units.predicate)
+        tags = units.batch.tags
+        return tags[left] & units.batch.chunks.type.chain(*chunks_between(units)) & tags[right]
+
+    @template("predicate", "chunks", "pos")
+    def distance(self, units: Units) -> Column:
+        """How many chunks away the predicate's is."""
+        return Column.of(abs(own_chunk(units) - units.batch.chunks.of_word[units.predicate]))
+
+    @template("predicate", "chunks", "pos")
+    def vp_distance(self, units: Units) -> Column:
+        """The number of VP chunks between the two."""
+        is_vp = units.batch.chunks.type.test(lambda label: label.upper().startswith("VP"))
+        return Column.of(count_in(is_vp, *chunks_between(units)))
+
+
+class Combined(TemplateGroup):
+    """Section 4.2.1, combining features."""
+
+    name = "combined"
+    expressions = (
+        "position & head_word",
+        "position & predicate_word",
+        "position & head_word & predicate_word",
+        "position & verb_class",
+        "position & head_word & verb_class",
+        "position & head_pos & predicate_word",
+        "position & head_pos",
+        "position & head_pos & verb_class",
+    )
+
+
+TEMPLATES = SyntacticChunk, Predicate, PredicateContext, Link, Combined

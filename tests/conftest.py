@@ -1,0 +1,77 @@
+import io
+import os
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import srlfw
+from srlfw.cli.app import main
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """No test writes into the checkout or into the user's cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SRLFW_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="session")
+def registry():
+    return srlfw.Registry()
+
+
+@pytest.fixture(scope="session")
+def sample():
+    """The bundled corpus. It is shared: do not change its sentences."""
+    return srlfw.load_corpus("sample")
+
+
+@pytest.fixture(scope="session")
+def sample_run(sample, tmp_path_factory):
+    """`m2_svm`, trained on the bundled corpus."""
+    return srlfw.run("m2_svm", sample, out=tmp_path_factory.mktemp("run"))
+
+
+def pytest_configure():
+    if folder := os.environ.get("SRLFW_DATA"):
+        os.environ["SRLFW_DATA"] = str(Path(folder).resolve())  # tests change folder
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    if not os.environ.get("SRLFW_DATA"):
+        pytest.skip("needs the public corpora: set SRLFW_DATA")
+    return Path(os.environ["SRLFW_DATA"])
+
+
+@pytest.fixture(scope="session")
+def sinica(data_folder):
+    return srlfw.load_corpus("sinica")
+
+
+@dataclass
+class Finished:
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the `srlfw` command in this process. An exception that would be a traceback fails the test."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        monkeypatch.setenv("COLUMNS", "200")
+        with pytest.raises(SystemExit) as stop:
+            main([str(argument) for argument in arguments])
+        return Finished(stop.value.code or 0, *capsys.readouterr())
+
+    return run
