@@ -119,6 +119,8 @@ from .data.user_corpus import Files as Files
 from .errors import RecordError as RecordError
 from .files import decode_lines as decode_lines
 from .files import read_toml as read_toml
+from .scoring.arguments import argument_pieces as argument_pieces
+from .scoring.arguments import whole_arguments as whole_arguments
 from .scoring.metric import Item as Item
 from .scoring.metric import Metric as Metric
 from .scoring.metric import Tally as Tally

@@ -3,28 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from srlfw import CONTINUATION, Item, Metric, Proposition, Sentence, Tally, canonical_role, marks_predicate
-
-Pieces = tuple[tuple[int, int], ...]
-
-
-def pieces(prop: Proposition) -> list[tuple[int, int, str]]:
-    return sorted(
-        (a.start, a.end, canonical_role(a.role)) for a in prop.args or () if not marks_predicate(a.role)
-    )
-
-
-def whole_arguments(prop: Proposition) -> list[tuple[str, Pieces]]:
-    """A `C-X` piece joins the latest X, and with none before it is an X itself."""
-    whole: list[tuple[str, list[tuple[int, int]]]] = []
-    latest: dict[str, list[tuple[int, int]]] = {}
-    for start, end, role in pieces(prop):
-        base = role.removeprefix(CONTINUATION)
-        if base == role or base not in latest:
-            whole.append((base, []))
-            latest[base] = whole[-1][1]
-        latest[base].append((start, end))
-    return [(role, tuple(spans)) for role, spans in whole]
+from srlfw import Item, Metric, Proposition, Sentence, Tally, argument_pieces, whole_arguments
 
 
 class Arguments(Metric):
@@ -57,7 +36,7 @@ class ArgumentPieces(Arguments):
     title = "  piece by piece"
 
     def of(self, prop: Proposition) -> Iterable[Item]:
-        return ((role, (start, end)) for start, end, role in pieces(prop))
+        return ((role, (start, end)) for start, end, role in argument_pieces(prop))
 
 
 class Identification(Arguments):
@@ -67,7 +46,7 @@ class Identification(Arguments):
     title = "  identification alone"
 
     def of(self, prop: Proposition) -> Iterable[Item]:
-        return (("", (start, end)) for start, end, _ in pieces(prop))
+        return (("", (start, end)) for start, end, _ in argument_pieces(prop))
 
 
 class PerfectPropositions(Metric):
@@ -95,10 +74,12 @@ class RolesOfIdentified(Metric):
 
     def count(self, gold: Sentence, predicted: Sentence, tally: Tally) -> None:
         found = {
-            (p.predicate, start, end): role for p in predicted.props or () for start, end, role in pieces(p)
+            (p.predicate, start, end): role
+            for p in predicted.props or ()
+            for start, end, role in argument_pieces(p)
         }
         for prop in gold.props or ():
-            for start, end, role in pieces(prop):
+            for start, end, role in argument_pieces(prop):
                 if (prop.predicate, start, end) in found:
                     tally.judge(found[prop.predicate, start, end] == role)
 

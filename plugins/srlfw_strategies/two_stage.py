@@ -12,6 +12,7 @@ from srlfw import (
     Argument,
     Batch,
     Context,
+    Counts,
     Labeling,
     Layer,
     Predictor,
@@ -25,7 +26,6 @@ from srlfw import (
     ints,
     map_threads,
     offsets_of,
-    percent,
 )
 from srlfw_strategies.one_stage import OneStage
 
@@ -93,8 +93,8 @@ class TwoStage(Stage):
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         steps = [
-            partial(self.identify.fit, inputs, gold, context.within("identify")),
-            partial(self.classify.fit, *_with_gold_spans(inputs, gold), context.within("classify")),
+            partial(context.within("identify").fit, self.identify, inputs, gold),
+            partial(context.within("classify").fit, self.classify, *_with_gold_spans(inputs, gold)),
         ]
         return dict(zip(("identify", "classify"), map_threads(call, steps, context.jobs), strict=True))
 
@@ -116,12 +116,16 @@ class _TwoSteps(Predictor):
         self.identify.predict(batch)
         self.classify.predict(batch)
 
-    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, float]:
+    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
         spans, answers = _with_gold_spans(inputs, gold)
         for sentences in batches(spans):
             self.classify.predict(self.context.batch(sentences))
-        right = [a.role == b.role for a, b in zip(_arguments(spans), _arguments(answers), strict=True)]
-        return {"Classification accuracy on gold spans": percent(sum(right), len(right))}
+        return {"Classification accuracy on gold spans": list(map(_count_roles, spans, answers))}
+
+
+def _count_roles(predicted: Sentence, gold: Sentence) -> Counts:
+    right = [a.role == b.role for a, b in zip(_arguments([predicted]), _arguments([gold]), strict=True)]
+    return Counts(correct=sum(right), missed=right.count(False))
 
 
 def _arguments(sentences: Sequence[Sentence]) -> list[Argument]:

@@ -7,7 +7,7 @@ from typing import Annotated, cast
 from typer import Argument, Option
 
 import srlfw
-from srlfw.cli.options import Encoding, FormatName, Jobs, ModelPath, OutFile, SplitName
+from srlfw.cli.options import Encoding, FormatName, Jobs, ModelPath, OutFile, PluginFiles, SplitName
 from srlfw.cli.terminal import console, emit, reporting
 from srlfw.cli.views import sentence_view
 from srlfw.errors import SrlfwError
@@ -28,10 +28,11 @@ def label(
     keep: Annotated[list[str] | None, Option(help="Use this layer of the input, such as chunks.")] = None,
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
     encoding: Encoding = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Label sentences with a saved model. Their words, tags and predicates are kept."""
     _refuse_to_overwrite(out, file, model)
-    loaded = srlfw.load(model)
+    loaded = srlfw.load(model, plugins=plugins or ())
     kept, replaced = (cast("list[srlfw.Layer]", layers or []) for layers in (keep, replace))
     on_terminal = out is None and sys.stdout.isatty()
     target = loaded.registry.create(srlfw.Format, to or DEFAULT_FORMAT)

@@ -23,3 +23,6 @@ Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not
 Jobs = Annotated[int, Option(min=1, max=1024, help="How many cores to use. Results do not depend on it.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON.")]
 OutFile = Annotated[Path | None, Option("--out", help="Write to this file, not to standard output.")]
+PluginFiles = Annotated[
+    list[Path] | None, Option("--plugin", help="Run this Python file: a local plugin that the model needs.")
+]

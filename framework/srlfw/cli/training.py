@@ -19,6 +19,7 @@ from srlfw.cli.options import (
     FormatName,
     Jobs,
     ModelPath,
+    PluginFiles,
     ScoredSplit,
     SplitName,
 )
@@ -55,6 +56,7 @@ def run(
         console().print(sentence_view(sentence))
     folder = cast(Path, result.folder)
     command = [_program(), "label", str(folder / "model.srlfw"), str(folder / "predictions.jsonl")]
+    command += [f"--plugin={plugin.path}" for plugin in result.model.registry.files]
     say(f"Saved the model, metrics and predictions in {folder}. Next, label a file of sentences:")
     say(f"  {shlex.join(command)}", "bold")
 
@@ -73,12 +75,13 @@ def evaluate(
     jobs: Jobs = 1,
     format: FormatName = None,
     encoding: Encoding = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Score a saved model on a corpus."""
     with reporting() as reporter:
         result = srlfw.evaluate(
-            srlfw.load(model), corpus, split=split.value, jobs=jobs, format=format, encoding=encoding,
-            reporter=reporter,
+            srlfw.load(model, plugins=plugins or ()), corpus, split=split.value, jobs=jobs, format=format,
+            encoding=encoding, reporter=reporter,
         )  # fmt: skip
     _show(result.report, as_json)
 

@@ -17,9 +17,14 @@ from srlfw.pipeline.batching import batches
 from srlfw.pipeline.inputs import InputPolicy
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.stage import Context
+from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
 
 MODEL_FILE = "model.srlfw"
+_HOW_TO_GIVE_PLUGINS = (
+    "\nA model never loads a local file by itself. If you trust the file, name it with --plugin FILE, "
+    "or in Python with srlfw.load(path, plugins=[FILE])."
+)
 
 
 class Model:
@@ -77,12 +82,14 @@ def _same(first: Sequence[Sentence], second: Sequence[Sentence]) -> bool:
     return len(first) == len(second) and all(a is b for a, b in zip(first, second, strict=True))
 
 
-def load(path: PathLike, *, registry: Registry | None = None) -> Model:
-    """Open a model file, or the model of a run's folder."""
+def load(path: PathLike, *, plugins: Iterable[PathLike] = (), registry: Registry | None = None) -> Model:
+    """Open a model file, or the model of a run's folder. Only the Python files in `plugins` are run."""
     file = Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
     content = storage.load(file)
+    registry = (registry or Registry()).with_files(plugins)
     try:
-        return Model(content, registry or Registry())
+        return Model(content, registry)
     except SrlfwError as error:
-        plugins = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
-        raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {plugins}") from None
+        used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
+        advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used else ""
+        raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {used}{advice}") from None

@@ -11,7 +11,7 @@ from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
-from srlfw.pipeline.recipe_files import find_file, read_recipe, with_setting
+from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, with_setting
 from srlfw.pipeline.stage import Stage
 from srlfw.plugins.component import Options, Scope, validate
 from srlfw.plugins.registry import Registry
@@ -22,6 +22,7 @@ class Recipe(Options):
     name: str = Field("recipe", description="What runs and reports call it; the file's name by default")
     description: str = Field("", description="One line on what it is for")
     corpus: str = Field("sample", description="A corpus's name or path")
+    plugins: list[str] = Field([], description="Python files to load as plugins. A model never loads them")
     given: list[Layer] = Field(
         ["words", "pos", "predicates"], description="The gold layers that prediction may see"
     )
@@ -73,6 +74,10 @@ class Recipe(Options):
     def predicts(self) -> list[Layer]:
         return [stage.gives for stage in self.stages.values()]
 
+    def table(self) -> dict[str, Any]:
+        """What a model stores, which therefore names no code to run."""
+        return {key: value for key, value in super().table().items() if key != "plugins"}
+
     @staticmethod
     def from_table(table: Mapping[str, Any], registry: Registry, source: str) -> Recipe:
         options = table.get("templates")
@@ -88,4 +93,5 @@ def load_recipe(
     table = {"name": path.stem} | read_recipe(path)
     for key, value in (settings or {}).items():
         table = with_setting(table, key, value)
-    return Recipe.from_table(table, registry or Registry(), str(recipe))
+    registry = (registry or Registry()).with_files(plugin_files(table, recipe))
+    return Recipe.from_table(table, registry, str(recipe))

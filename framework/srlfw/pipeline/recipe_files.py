@@ -33,8 +33,12 @@ def find_file(name: PathLike, kind: str = "recipe", shipped: Path = SHIPPED, fol
 def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     if path.resolve() in extended_by:
         raise SrlfwError(f"{path} extends itself")
-    table = read_toml(path)
-    _anchor_paths(table, path.parent)
+    return follow_extends(read_toml(path), path, extended_by)
+
+
+def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
+    """The whole of a recipe that stands in the file at `path`."""
+    table = anchor_paths(table, path)
     if "extends" not in table:
         return table
     name = str(table.pop("extends"))
@@ -47,20 +51,36 @@ def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any
     return merge(read_recipe(base, (*extended_by, path.resolve())), table)
 
 
-def _anchor_paths(table: dict[str, Any], folder: Path) -> None:
+def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
     """Make paths relative to the file that holds them, before tables of several files are merged."""
+    table, folder = dict(written), path.parent
     corpus = table.get("corpus")
     if isinstance(corpus, str) and (Path(corpus).suffix or (folder / corpus).exists()):
         table["corpus"] = str(folder / corpus)
+    if "plugins" in table:
+        table["plugins"] = [str(folder / Path(file).expanduser()) for file in plugin_files(table, path)]
+    return table
+
+
+def plugin_files(table: Mapping[str, Any], source: PathLike) -> list[str]:
+    files = table.get("plugins", [])
+    if not isinstance(files, list) or not all(isinstance(file, str) for file in files):
+        raise SrlfwError(f'{source}: plugins: give a list of Python files, like ["my.py"], not {files!r}')
+    return files
 
 
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Tables merge key by key, unless the change names another component. All else is replaced."""
+    """Tables merge key by key, unless the change names another component. All else is replaced.
+
+    Only `plugins` add up, since the inherited stages still need theirs.
+    """
     merged = dict(base)
     for key, change in changes.items():
         old = _as_table(merged.get(key))
         if isinstance(change, Mapping) and all(change.get(k, old.get(k)) == old.get(k) for k in _SELECTORS):
             change = merge(old, change)
+        elif key == "plugins" and isinstance(change, list):
+            change = [*merged.get(key, ()), *change]
         merged[key] = change
     return merged
 

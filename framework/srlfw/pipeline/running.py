@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,6 +23,7 @@ from srlfw.pipeline.recipe import load_recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.scoring.metric import Counts
 from srlfw.scoring.scorer import Report, score_sentences
 
 METRICS_FILE = "metrics.json"
@@ -38,6 +39,7 @@ class Run:
     report: Report
     predictions: list[Sentence]
     folder: Path | None = None
+    diagnoses: dict[str, dict[int, Counts]] = field(default_factory=dict)  # by the sentence's place
 
 
 def run(
@@ -57,6 +59,7 @@ def run(
     """Train a recipe, score it on `split`, and write the run into `out` or a new folder under `runs/`."""
     registry, reporter = registry or Registry(), reporter or Reporter()
     checked = load_recipe(recipe, settings, registry=registry)
+    registry = registry.with_files(checked.plugins)
     if out is not None:
         _check_folder(Path(out), force)
     if not isinstance(corpus, Corpus):
@@ -73,7 +76,7 @@ def run(
     result.report.details |= {"training_sentences": len(sentences), "training_seconds": round(seconds, 2)}
     folder = _new_folder(checked.name) if out is None else Path(out)
     _write(result, folder, force)
-    return Run(model, result.report, result.predictions, folder)
+    return replace(result, folder=folder)
 
 
 def evaluate(
@@ -111,8 +114,13 @@ def evaluate_on(
     report = score_sentences(
         gold, predictions, recipe.predicts, options=recipe.metrics, registry=model.registry
     )
-    for predictor in model.predictors.values():
-        report.diagnoses |= predictor.diagnose([predictions[p] for p in usable], [gold[p] for p in usable])
+    judged = [predictions[place] for place in usable], [gold[place] for place in usable]
+    diagnoses = {
+        title: dict(zip(usable, counts, strict=True))
+        for predictor in model.predictors.values()
+        for title, counts in predictor.diagnose(*judged).items()
+    }
+    report.diagnoses = {title: sum(counts.values(), Counts()).recall for title, counts in diagnoses.items()}
     report.details |= {
         "recipe": recipe.name,
         "corpus": corpus.name,
@@ -122,7 +130,7 @@ def evaluate_on(
     }
     for sentence, truth in zip(predictions, gold, strict=True):
         sentence.extra = truth.extra
-    return Run(model, report, predictions)
+    return Run(model, report, predictions, diagnoses=diagnoses)
 
 
 def score(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
@@ -15,6 +15,29 @@ from srlfw.features.batch import Batch
 from srlfw.learning.learner import State, Training
 from srlfw.plugins.component import Component
 from srlfw.reporting import Reporter
+from srlfw.scoring.metric import Counts
+
+
+class Cache:
+    """Stands before all costly training. This one keeps nothing; a study's keeps what recipes share."""
+
+    def fit(
+        self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
+    ) -> State:
+        return stage.fit(inputs, gold, context)
+
+    def annotate(
+        self,
+        work: Callable[[], None],
+        targets: Sequence[Sentence],
+        stage: Stage,
+        inputs: Sequence[Sentence],
+        gold: Sequence[Sentence],
+        context: Context,
+        *settings: object,
+    ) -> None:
+        """Let `work` train the stage and write its layer into `targets`. `settings` are any that it adds."""
+        work()
 
 
 @dataclass(frozen=True)
@@ -27,6 +50,11 @@ class Context:
     jobs: int = 1
     reporter: Reporter = field(default_factory=Reporter)
     name: str = ""  # the stage's place in the recipe, for messages
+    cache: Cache = field(default_factory=Cache)
+
+    def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
+        """Train a stage. One that holds stages trains them through this, so that a study can share them."""
+        return self.cache.fit(stage, inputs, gold, self)
 
     def within(self, name: str) -> Context:
         return replace(self, name=f"{self.name}.{name}" if self.name else name)
@@ -49,8 +77,11 @@ class Predictor:
         """Write the stage's layer into the batch's sentences, which lack it."""
         raise NotImplementedError
 
-    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, float]:
-        """Percentages that need gold input, such as how well a second step does after a perfect first."""
+    def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
+        """Shares that need gold input, such as how well a second step does after a perfect first.
+
+        Each has every sentence's `correct` and `missed` cases.
+        """
         return {}
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from srlfw.data.formats import Format, Record
@@ -83,15 +84,22 @@ def _in_processes(
 ) -> Iterator[Block]:
     from loky import ProcessPoolExecutor
 
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=(model.content, options)) as pool:
+    source, reader, writer, *layers = options
+    files = [plugin.path for plugin in model.registry.files]
+    setup = model.content, files, source, reader.table(), writer.table(), *layers
+    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=setup) as pool:
         yield from map_in_order(pool, _work, work, jobs)
 
 
 _worker: list[_Labeler] = []  # filled only inside a pool's process
 
 
-def _start_worker(content: dict[str, Any], options: tuple[Any, ...]) -> None:
-    _worker.append(_Labeler(Model(content, Registry()), *options))
+def _start_worker(
+    content: Any, files: list[Path], source: str, reader: Any, writer: Any, *layers: Any
+) -> None:
+    registry = Registry().with_files(files)
+    formats = registry.create(Format, reader), registry.create(Format, writer)
+    _worker.append(_Labeler(Model(content, registry), source, *formats, *layers))
 
 
 def _work(records: list[Record]) -> Block:

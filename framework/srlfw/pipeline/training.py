@@ -14,7 +14,7 @@ from srlfw.parallel import map_threads
 from srlfw.pipeline.batching import batches
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.stage import Context, Stage
+from srlfw.pipeline.stage import Cache, Context, Stage
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 
@@ -27,12 +27,14 @@ def train(
     jobs: int = 1,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
+    cache: Cache | None = None,
 ) -> Model:
     """Train on `sentences`, which are the corpus's train split unless given."""
-    registry, reporter = registry or Registry(), reporter or Reporter()
+    registry, reporter = (registry or Registry()).with_files(recipe.plugins), reporter or Reporter()
     gold = corpus.split("train") if sentences is None else sentences
     language = registry.create(Language, corpus.language or "generic")
-    context = Context(language, frames_by_word(corpus.frames, gold, language), recipe.seed, jobs, reporter)
+    frames = frames_by_word(corpus.frames, gold, language)
+    context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache or Cache())
     _check_layers(recipe, gold, corpus.name)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
     content = {
@@ -97,7 +99,7 @@ def fit_annotated(
         unknown := sum(p.args is None for s in gold if s.has("arguments") for p in s.props or ())
     ):
         context.note(f"left out {unknown:,} training propositions that have no `args`")
-    return stage.fit([given for given, _ in pairs], [truth for _, truth in pairs], context)
+    return context.fit(stage, [given for given, _ in pairs], [truth for _, truth in pairs])
 
 
 def has_all(sentence: Sentence, layers: Collection[Layer]) -> bool:
@@ -127,7 +129,7 @@ def cross_validate(
     if folds < 2:
         raise SrlfwError(f'{context.name}: too few sentences to cross-validate; use train_on = "gold"')
     cuts = [0, *(annotated[len(annotated) * fold // folds] for fold in range(1, folds)), len(gold)]
-    quiet = replace(context, reporter=Reporter(), jobs=1)
+    quiet = replace(context, reporter=Reporter(), jobs=1, cache=Cache())  # only the predictions are kept
 
     def predict_fold(fold: int) -> None:
         start, end = cuts[fold], cuts[fold + 1]
@@ -136,6 +138,9 @@ def cross_validate(
         for batch in batches(s for s in targets[start:end] if has_all(s, stage.needs)):
             predictor.predict(quiet.batch(batch))
 
-    done = map_threads(predict_fold, range(folds), context.jobs)
-    for _ in context.reporter.track(range(folds), f"Cross-validating {context.name}"):
-        next(done)
+    def predict_folds() -> None:
+        done = map_threads(predict_fold, range(folds), context.jobs)
+        for _ in context.reporter.track(range(folds), f"Cross-validating {context.name}"):
+            next(done)
+
+    context.cache.annotate(predict_folds, targets, stage, inputs, gold, context, folds)

@@ -1,8 +1,11 @@
 """Finding plugins, and the things that they register."""
 
+from __future__ import annotations
+
 import inspect
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from typing import Any, TypeVar
@@ -11,9 +14,11 @@ import pluggy
 from pydantic.fields import FieldInfo
 
 from srlfw.errors import SrlfwError, unknown
+from srlfw.files import PathLike
 from srlfw.plugins import hookspecs
 from srlfw.plugins.component import Component, Scope, validate
 from srlfw.plugins.hookspecs import API_VERSION, HOOKS
+from srlfw.plugins.local import LocalPlugin
 
 C = TypeVar("C", bound=Component)
 
@@ -44,6 +49,7 @@ class Registry:
         self._entries: dict[str, dict[str, list[Entry]]] = {kind: defaultdict(list) for kind in HOOKS}
         self._in_use: dict[str, str] = {}
         self.failures: list[str] = []
+        self.files: list[LocalPlugin] = []
         for point in entry_points(group="srlfw"):
             package, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")
             try:
@@ -73,6 +79,26 @@ class Registry:
         ]
         for entry in entries:
             self._entries[entry.kind][entry.name].append(entry)
+
+    def with_files(self, paths: Iterable[PathLike]) -> Registry:
+        """A registry that also has what these Python files offer. Their code runs."""
+        extended = self
+        for plugin in map(LocalPlugin.read, paths):
+            if plugin not in extended.files:
+                extended = extended._with_file(plugin)
+        return extended
+
+    def _with_file(self, plugin: LocalPlugin) -> Registry:
+        extended = copy(self)
+        extended._entries = {
+            kind: defaultdict(list, {name: list(same) for name, same in named.items()})
+            for kind, named in self._entries.items()
+        }
+        extended._in_use = self._in_use | {plugin.path.name: plugin.version}
+        extended.files = [*self.files, plugin]
+        with plugin.blamed():
+            extended.add(plugin.module(), plugin.path.name, plugin.version)
+        return extended
 
     def __iter__(self) -> Iterator[Entry]:
         return (entry for named in self._entries.values() for same in named.values() for entry in same)

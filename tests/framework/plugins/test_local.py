@@ -1,0 +1,96 @@
+import zipfile
+from pathlib import Path
+
+import pytest
+
+import srlfw
+
+PLUGIN = """
+from srlfw import hookimpl, unit_template
+
+
+@unit_template()
+def mine(unit):
+    return len(unit.words[0])
+
+
+@hookimpl
+def srlfw_templates():
+    return [mine]
+"""
+RECIPE = """
+plugins = ["my.py"]
+given = ["words", "pos"]
+stages.chunks = { strategy = "chunking", templates = ["pos", "mine"], learner = "svm" }
+"""
+
+
+@pytest.fixture
+def recipe():
+    folder = Path("experiment")
+    folder.mkdir()
+    (folder / "my.py").write_text(PLUGIN)
+    (folder / "recipe.toml").write_text(RECIPE)
+    return folder / "recipe.toml"
+
+
+def test_a_model_runs_a_local_plugin_only_when_asked(cli, recipe):
+    trained = cli("run", recipe, "--out", "run")
+    assert trained.status == 0
+    assert "--plugin=" in trained.err
+    assert b"experiment" not in zipfile.ZipFile("run/model.srlfw").read("manifest.json")
+
+    for command in ("label", "run", "run/predictions.jsonl"), ("evaluate", "run", "--corpus", "sample"):
+        refused = cli(*command)
+        assert refused.status == 2
+        assert "my.py" in refused.err and "--plugin FILE" in refused.err
+        assert cli(*command, "--plugin", "experiment/my.py").status == 0
+    with pytest.raises(srlfw.SrlfwError, match="plugins="):
+        srlfw.load("run")
+
+    label = "label", "run", "run/predictions.jsonl", "--plugin", "experiment/my.py"
+    assert cli(*label, "--jobs", 2).out == cli(*label).out != ""
+
+
+def test_the_callers_registry_stays_as_it_was(recipe, registry):
+    srlfw.load_recipe(recipe, registry=registry)
+    assert "mine" not in registry.names("template")
+
+
+def test_an_edit_counts_at_once(recipe, registry):
+    srlfw.load_recipe(recipe, registry=registry)
+    plugin = recipe.with_name("my.py")
+    plugin.write_text(plugin.read_text().replace("mine", "ours"))
+    with pytest.raises(srlfw.SrlfwError, match="unknown template 'mine'"):
+        srlfw.load_recipe(recipe, registry=registry)
+
+
+def test_plugins_add_up_through_extends(recipe):
+    Path("more.py").write_text("")
+    Path("child.toml").write_text(
+        'extends = "experiment/recipe.toml"\nplugins = ["more.py", "experiment/my.py"]'
+    )
+    assert {Path(file).name for file in srlfw.load_recipe("child.toml").plugins} == {"my.py", "more.py"}
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("\n1 / 0", "my.py, line 2: the plugin failed to load: ZeroDivisionError"),
+        ("def f(:", "SyntaxError"),
+        ("import srlfw\n@srlfw.hookimpl\ndef srlfw_template(): ...", "srlfw_template"),
+        (None, "there is no plugin at experiment/my.py"),
+    ],
+)
+def test_a_broken_plugin_is_named(cli, recipe, source, message):
+    plugin = recipe.with_name("my.py")
+    plugin.unlink() if source is None else plugin.write_text(source)
+    finished = cli("run", recipe)
+    assert finished.status == 2
+    assert message in finished.err
+
+
+def test_plugins_must_be_a_list(cli):
+    finished = cli("run", "chunk_svm", "--set", "plugins=my.py")
+    assert finished.status == 2
+    assert '["my.py"]' in finished.err
