@@ -105,6 +105,10 @@ from .pipeline.strategy import Strategy as Strategy
 from .data.corpus import CorpusReader as CorpusReader
 from .data.corpus import split_by_tenths as split_by_tenths
 from .data.downloads import Download as Download
+from .data.downloads import GitDownload as GitDownload
+from .data.downloads import Repository as Repository
+from .data.downloads import WebDownload as WebDownload
+from .data.formats import MAX_RECORD_LINES as MAX_RECORD_LINES
 from .data.formats import Format as Format
 from .data.formats import Record as Record
 from .data.formats import blocks as blocks

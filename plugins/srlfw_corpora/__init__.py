@@ -2,9 +2,10 @@
 
 from srlfw import Files, hookimpl
 from srlfw_corpora.bundled import Sample
-from srlfw_corpora.sinica import Sinica
+from srlfw_corpora.ewt import Ewt
+from srlfw_corpora.nltk_data import Conll2000, Sinica
 
 
 @hookimpl
 def srlfw_corpora() -> list[type]:
-    return [Sample, Sinica, Files]
+    return [Sample, Sinica, Ewt, Conll2000, Files]

@@ -1,6 +1,8 @@
 """Readers and writers of the field's file formats."""
 
 from srlfw import hookimpl
+from srlfw_formats.conll2000 import Conll2000
+from srlfw_formats.conll2012 import Conll2012
 from srlfw_formats.jsonl import Jsonl
 from srlfw_formats.penn import Penn
 from srlfw_formats.props import Props
@@ -9,4 +11,4 @@ from srlfw_formats.sinica import Sinica
 
 @hookimpl
 def srlfw_formats() -> list[type]:
-    return [Jsonl, Props, Penn, Sinica]
+    return [Jsonl, Props, Conll2012, Conll2000, Penn, Sinica]

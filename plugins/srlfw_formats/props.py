@@ -1,109 +1,87 @@
 """CoNLL-2005's `props`: a row a word, with the predicate's lemma or `-`, then a column a predicate."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 
-from srlfw import (
-    PLACEHOLDER,
-    PREDICATE_ROLE,
-    Argument,
-    Format,
-    Proposition,
-    Record,
-    RecordError,
-    Sentence,
-    blocks,
-)
-
-NO_LEMMA = "-"
-_CELL = re.compile(r"((?:\([^()*]+)*)\*((?:[^()*]*\))*)")
-_FIELD = re.compile(r"[^ \t]+")
+from srlfw import PLACEHOLDER, Argument, Proposition, RecordError, Sentence, marks_predicate
+from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
+from srlfw_formats.escapes import SPACES
+from srlfw_formats.iob import is_span_tag, spans_of_tags
+from srlfw_formats.stars import is_star_cell, read_spans, write_proposition
 
 
-def split_rows(text: str) -> list[list[str]]:
-    """A block's rows, which must be equally wide. Only spaces and tabs separate: U+3000 can be in a word."""
-    rows = [_FIELD.findall(line) for line in text.split("\n")]
-    for number, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise RecordError(
-                f"{len(row)} columns, where the sentence's first row has {len(rows[0])}", number
-            )
-    return rows
-
-
-def read_spans(column: Sequence[str]) -> list[Argument]:
-    """The spans of a column of `(A0*`, `*`, `*)`, `(A0*)` and the older `*A0)`."""
-    spans: list[Argument] = []
-    unclosed: list[Argument] = []
-    for row, cell in enumerate(column):
-        if cell == "*":
-            continue
-        match = _CELL.fullmatch(cell)
-        if not match:
-            raise RecordError(f"cannot read {cell!r}; a cell is like (A0*, *, *) or (A0*)", row)
-        for role in match[1].split("(")[1:]:
-            spans.append(Argument(row, row, role))
-            unclosed.append(spans[-1])
-        for role in match[2].split(")")[:-1]:
-            if not unclosed or role not in ("", unclosed[-1].role):
-                raise RecordError(f"{cell!r} closes a span that is not open", row)
-            unclosed.pop().end = row + 1
-    if unclosed:
-        raise RecordError(f"the span ({unclosed[-1].role}* is never closed", unclosed[-1].start)
-    return spans
-
-
-def write_spans(prop: Proposition, length: int) -> list[str]:
-    own = [(word, word + 1, f"C-{PREDICATE_ROLE}") for word in prop.particles or ()]
-    own.append((prop.predicate, prop.predicate + 1, PREDICATE_ROLE))
-    spans = sorted([*((a.start, a.end, a.role) for a in prop.args or ()), *own], key=lambda s: (s[0], -s[1]))
-    opens, closes = [""] * length, [""] * length
-    ends: list[int] = []
-    for start, end, role in spans:
-        ends = [other for other in ends if other > start]
-        if ends and end > ends[-1]:
-            raise RecordError(
-                f"two arguments of predicate {prop.predicate} cross, which brackets cannot show"
-            )
-        if re.search(r"[()*\s]", role):
-            raise RecordError(f"the role {role!r} has a bracket, a star or a space")
-        ends.append(end)
-        opens[start] += f"({role}"
-        closes[end - 1] += ")"
-    return [f"{before}*{after}" for before, after in zip(opens, closes, strict=True)]
-
-
-class Props(Format):
+class Props(Columns):
     """CoNLL-2005 propositions, as srl-eval.pl reads them. They hold no words."""
 
     name = "props"
     suffixes = (".props",)
-    holds = frozenset({"predicates", "arguments"})
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        rows = [line.split() for line in lines]
-        return any(row[1:] for row in rows) and all(_CELL.fullmatch(cell) for row in rows for cell in row[1:])
-
-    def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        return blocks(lines)
+        rows = list(map(fields, lines))
+        return any(row[0] == NONE for row in rows) and all(is_star_cell(c) for row in rows for c in row[1:2])
 
     def parse(self, text: str) -> Sentence:
-        lemmas, *columns = zip(*split_rows(text), strict=True)
-        predicates = [row for row, lemma in enumerate(lemmas) if lemma != NO_LEMMA]
-        if columns and len(columns) != len(predicates):
-            raise RecordError(f"{len(predicates)} predicates, but {len(columns)} columns of arguments")
-        props = [Proposition(row, lemma=lemmas[row]) for row in predicates]
-        for prop, column in zip(props, columns, strict=False):
-            prop.take_spans(read_spans(column))
-        return Sentence([PLACEHOLDER] * len(lemmas), props=props)
+        lemmas, *columns = split_columns(text)
+        return Sentence([PLACEHOLDER] * len(lemmas), props=read_propositions(lemmas, columns))
 
     def write(self, sentence: Sentence) -> str:
-        if not sentence.words:
-            raise RecordError("it has no words, so it would have no rows")
-        props = sorted(sentence.props or (), key=lambda prop: prop.predicate)
-        lemmas = [NO_LEMMA] * len(sentence.words)
-        for prop in props:
-            lemma = "_".join((prop.lemma or sentence.words[prop.predicate]).split())
-            lemmas[prop.predicate] = PLACEHOLDER if lemma in ("", NO_LEMMA) else lemma
-        columns = [write_spans(prop, len(lemmas)) for prop in props] if sentence.has("arguments") else []
-        return "".join("\t".join(row) + "\n" for row in zip(lemmas, *columns, strict=True)) + "\n"
+        return join_columns([lemma_column(sentence), *role_columns(sentence)])
+
+
+def read_roles(column: Column) -> list[Argument]:
+    """The spans of a column of brackets, or of IOB tags."""
+    return spans_of_tags(SPACES.restore_all(column)) if is_span_tag(column[0]) else read_spans(column)
+
+
+def read_propositions(lemmas: Column, columns: Sequence[Column]) -> list[Proposition]:
+    """A proposition for each lemma. With no columns at all, their arguments are unknown."""
+    props = [Proposition(row, lemma=known_lemma(lemmas[row])) for row in filled(lemmas)]
+    if columns and len(columns) != len(props):
+        raise RecordError(f"{len(props)} predicates, but {len(columns)} columns of arguments")
+    for prop, column in zip(props, columns, strict=False):
+        prop.take_spans(read_roles(column))
+    return props
+
+
+def marked_proposition(spans: list[Argument]) -> Proposition | None:
+    """The proposition whose predicate only its own spans tell."""
+    own = [span for span in spans if marks_predicate(span.role)]
+    return Proposition(min(own, key=lambda span: "-" in span.role).start).take_spans(spans) if own else None
+
+
+def known_lemma(cell: str) -> str | None:
+    return None if cell in (NONE, PLACEHOLDER) else SPACES.restore(cell)
+
+
+def in_order(sentence: Sentence) -> list[Proposition]:
+    return sorted(sentence.props or (), key=lambda prop: prop.predicate)
+
+
+def lemma_column(sentence: Sentence) -> list[str]:
+    """Each predicate's lemma, or else its word: scorers pair propositions by it."""
+    lemmas = [NONE] * len(sentence.words)
+    for prop in sentence.props or ():
+        lemma = SPACES.spell(prop.lemma or sentence.words[prop.predicate])
+        lemmas[prop.predicate] = PLACEHOLDER if lemma == NONE else lemma
+    return lemmas
+
+
+def role_columns(sentence: Sentence) -> list[list[str]]:
+    if not sentence.has("arguments"):
+        return []
+    return [write_proposition(prop, len(sentence.words)) for prop in in_order(sentence)]
+
+
+def sense_column(sentence: Sentence, lemmas: Column, unknown: str) -> list[str]:
+    """Each predicate's roleset, less its lemma where that is all that comes before the number."""
+    senses = [NONE] * len(lemmas)
+    for prop in sentence.props or ():
+        roleset = SPACES.spell(prop.roleset or unknown)
+        stem, _, number = roleset.rpartition(".")
+        senses[prop.predicate] = number if stem == lemmas[prop.predicate] and number.isalnum() else roleset
+    return senses
+
+
+def add_rolesets(props: list[Proposition], senses: Column) -> None:
+    for prop in props:
+        if sense := known_lemma(senses[prop.predicate]):
+            prop.roleset = sense if "." in sense or not prop.lemma else f"{prop.lemma}.{sense}"

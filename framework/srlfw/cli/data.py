@@ -34,6 +34,8 @@ def get(
 ) -> None:
     """Download a public corpus, verify it and keep it in the cache."""
     reader = srlfw.Registry().create(srlfw.CorpusReader, name)
-    with reporting() as reporter:
-        path = reader.archive(reporter, copy_of) if reader.download or copy_of else "bundled with srlfw"
+    if reader.download or copy_of:
+        with reporting() as reporter:
+            reader.files(reporter, copy_of)
+    path = reader.download.find() if reader.download else "bundled with srlfw"
     print(printable(f"{name}: {path}\nLicense: {reader.license}"))

@@ -23,6 +23,7 @@ class Corpus:
     language: str | None = None  # a registered name; None has it recognized from the tags
     frames: Frames = field(default_factory=dict)
     license: str = "unknown"
+    left_out: dict[str, int] = field(default_factory=dict)  # what its reader could not use, by reason
 
     def split(self, name: Split) -> list[Sentence]:
         """The sentences of one split, which must have some."""
@@ -45,8 +46,8 @@ class CorpusReader(Component):
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:
         raise NotImplementedError
 
-    def archive(self, reporter: Reporter, copy_of: Path | None = None) -> Path:
-        """The corpus's verified download. The user hears of its license on first getting it."""
+    def files(self, reporter: Reporter, copy_of: Path | None = None) -> dict[str, bytes]:
+        """The files of the corpus's verified download. The user hears of its license on first getting it."""
         if self.download is None:
             raise SrlfwError(f"the corpus {self.name} needs no download")
         if copy_of or not self.download.find():

@@ -1,12 +1,16 @@
 """The contract of a file format."""
 
+import io
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from srlfw.data.sentence import MAX_SENTENCE_WORDS, Layer, Origin, Sentence
 from srlfw.errors import RecordError, SrlfwError
+from srlfw.files import decode_lines
 from srlfw.plugins.component import Component
+
+MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
 
 
 class Record(NamedTuple):
@@ -29,7 +33,10 @@ class Format(Component):
         return False
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        """Cut a file into records. Here, each line that is not blank is one."""
+        """Cut a file into records. Here, each line that is not blank is one.
+
+        A `RecordError` raised here gives the line's number in the file.
+        """
         for number, line in enumerate(lines, 1):
             if text := line.strip(" \t\n"):
                 yield Record(number, text)
@@ -62,14 +69,33 @@ class Format(Component):
         except RecordError as error:
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
 
+    def cut(self, lines: Iterable[str], source: str) -> Iterator[Record]:
+        """`records`, with the file named in any error."""
+        try:
+            yield from self.records(lines)
+        except RecordError as error:
+            raise SrlfwError(f"{Origin(source, error.line)}: {error}") from None
+
     def read(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
-        return (self.sentence(record, source) for record in self.records(lines))
+        return (self.sentence(record, source) for record in self.cut(lines, source))
+
+    def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
+        return list(self.read(decode_lines(io.BytesIO(content), source, encoding or self.encoding), source))
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Record]:
     """Records that any number of blank lines separate."""
-    for blank, group in groupby(enumerate(lines, 1), lambda numbered: numbered[1].isspace()):
-        if not blank:
-            # A longer block is refused for its length anyway, so it need not be held in memory.
-            kept = [pair for pair, _ in zip(group, range(4 * MAX_SENTENCE_WORDS), strict=False)]
-            yield Record(kept[0][0], "".join(line for _, line in kept).rstrip("\n"))
+    block: list[str] = []
+    for number, line in enumerate(chain(lines, ["\n"]), 1):
+        if line.isspace():
+            if block:
+                yield Record(number - len(block), "".join(block).rstrip("\n"))
+                block = []
+        elif len(block) < MAX_RECORD_LINES:
+            block.append(line)
+        else:
+            raise RecordError(
+                f"no blank line follows for {len(block):,} lines, past the limit of "
+                f"{MAX_SENTENCE_WORDS:,} words in a sentence; end each sentence with one",
+                number - len(block),
+            )

@@ -18,7 +18,7 @@ MIN_FRAMESET_SHARE = 0.25
 def frames_by_word(frames: Frames, train: Iterable[Sentence], language: Language) -> Frames:
     """The table that a model keeps, which finds frames from a normalized word in lower case.
 
-    A word that the frame files lack takes the frames of its commonest lemma in training.
+    A word that training has takes the frames of its commonest lemma there: "saw" is mostly "see".
     A corpus with no frame files gets frames from its training propositions.
     """
     lemmas: defaultdict[str, Counter[str]] = defaultdict(Counter)
@@ -33,8 +33,8 @@ def frames_by_word(frames: Frames, train: Iterable[Sentence], language: Language
                 uses[word][tuple(sorted(core))] += 1
     return (
         {word: _framesets(seen) for word, seen in uses.items() if seen.total() >= MIN_PROPOSITIONS}
-        | {word: frames[seen.most_common(1)[0][0]] for word, seen in lemmas.items()}
         | {language.normalize(word).lower(): framesets for word, framesets in frames.items()}
+        | {word: frames[seen.most_common(1)[0][0]] for word, seen in lemmas.items()}
     )
 
 

@@ -37,6 +37,8 @@ def load_corpus(
     stated = {key: str(table.pop(key)) for key in ("name", "language", "license") if key in table}
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
     loaded = replace(reader.read(registry, reporter), **stated)  # type: ignore[arg-type]
+    for reason, count in loaded.left_out.items():
+        reporter.note(f"{loaded.name}: left out {reason}: {count:,}")
     if not any(loaded.splits.values()):
         raise SrlfwError(f"the corpus {corpus} is empty")
     loaded.language = loaded.language or _recognize_language(loaded, registry, reporter)

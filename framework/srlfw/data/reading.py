@@ -39,7 +39,7 @@ def open_source(
             start, stream = _look_ahead(stream)
             chosen = _recognize(start, path, registry, encoding)
         lines = decode_lines(stream, name, encoding or chosen.encoding)
-        yield Source(name, chosen, chosen.records(lines))
+        yield Source(name, chosen, chosen.cut(lines, name))
 
 
 def read(

@@ -1,0 +1,37 @@
+"""Reading spans from tags: IOB1, IOB2 and IOBES, with or without labels."""
+
+import re
+from collections.abc import Iterable
+
+from srlfw import OUTSIDE, PREDICATE_ROLE, Argument, RecordError, marks_predicate
+
+UNLABELED = "X"
+_TAG = re.compile(r"O|[BIESLU]-.+|[BIES]|rel|REL|V")
+
+
+def is_span_tag(tag: str) -> bool:
+    return bool(_TAG.fullmatch(tag))
+
+
+def spans_of_tags(tags: Iterable[str]) -> list[Argument]:
+    """As the CoNLL scorers do, a tag that cannot continue the span before it starts a new one."""
+    spans: list[Argument] = []
+    current = None
+    for place, tag in enumerate(tags):
+        if tag == OUTSIDE:
+            current = None
+            continue
+        if not is_span_tag(tag):
+            raise RecordError(f"cannot read the tag {tag!r}; a tag is O, or like B-X, I-X, E-X or S-X", place)
+        edge, label = ("S", PREDICATE_ROLE) if marks_predicate(tag) else (tag[0], tag[2:] or UNLABELED)
+        if current and edge in "IEL" and label == current.role:
+            current.end += 1
+        else:
+            spans.append(current := Argument(place, place + 1, label))
+        if edge not in "BI":
+            current = None
+    return spans
+
+
+def has_predicate_tag(tags: Iterable[str]) -> bool:
+    return any(marks_predicate(tag) or marks_predicate(tag[2:]) for tag in tags)

@@ -1,0 +1,42 @@
+"""Building a tree from its brackets, in the order that a file gives them."""
+
+from srlfw import MAX_TREE_DEPTH, RecordError, Tree
+
+ROOT = "TOP"  # holds phrases that a file leaves side by side
+TOO_DEEP = f"the tree is past the limit of {MAX_TREE_DEPTH} levels"
+
+
+class TreeBuilder:
+    def __init__(self) -> None:
+        self.words = 0
+        self._open = [Tree(ROOT, [])]
+
+    def open(self, label: str, heads: list[int] | None = None) -> None:
+        if len(self._open) > MAX_TREE_DEPTH:
+            raise RecordError(TOO_DEEP)
+        self._open[-1].children.append(phrase := Tree(label, [], heads))
+        self._open.append(phrase)
+
+    def word(self) -> None:
+        self._open[-1].children.append(self.words)
+        self.words += 1
+
+    def close(self) -> Tree:
+        if len(self._open) == 1:
+            raise RecordError("a bracket closes that was never opened")
+        phrase = self._open.pop()
+        if not phrase.children:
+            raise RecordError(f"the phrase {phrase.label!r} has no children")
+        return phrase
+
+    def finish(self) -> Tree | None:
+        if len(self._open) > 1:
+            raise RecordError(f"the bracket of {self._open[-1].label!r} is never closed")
+        return root_of(self._open[0].children)
+
+
+def root_of(nodes: list[Tree | int]) -> Tree | None:
+    """The tree of what stands outside all phrases. Words alone make none."""
+    if len(nodes) == 1 and isinstance(nodes[0], Tree):
+        return nodes[0]
+    return Tree(ROOT, nodes) if any(isinstance(node, Tree) for node in nodes) else None
