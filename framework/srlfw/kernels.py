@@ -1,9 +1,21 @@
 """The public API's compiled half. Importing it loads Numba, so a plugin does that inside `fit` and `load`."""
 
-from srlfw.learning.chain import constrain, viable_labels, viterbi
+from srlfw.learning.chain import best_paths, constrain, viable_labels, viterbi
 from srlfw.learning.decoding import decode
 from srlfw.learning.jit import kernel
 from srlfw.learning.linear import LinearWeights
+from srlfw.learning.marginals import chain_gradients, chain_posterior
 from srlfw.learning.vocabulary import Vocabulary
 
-__all__ = ["LinearWeights", "Vocabulary", "constrain", "decode", "kernel", "viable_labels", "viterbi"]
+__all__ = [
+    "LinearWeights",
+    "Vocabulary",
+    "best_paths",
+    "chain_gradients",
+    "chain_posterior",
+    "constrain",
+    "decode",
+    "kernel",
+    "viable_labels",
+    "viterbi",
+]

@@ -42,9 +42,6 @@ class OneStage(SpanTagging):
     def units(self, batch: Batch) -> Units:
         return self.unit.units(batch)
 
-    def label_of(self, argument: Argument) -> str:
-        return argument.role
-
     @property
     def predicate_tag(self) -> str:
         return span_tags(PREDICATE_ROLE, 1, self.scheme)[0]
@@ -90,7 +87,7 @@ class OneStage(SpanTagging):
             while after < stop and tags[after] == OUTSIDE:
                 after += 1
             if first < after:
-                tags[first:after] = span_tags(self.label_of(arg), after - first, self.scheme)
+                tags[first:after] = span_tags(arg.role, after - first, self.scheme)
             inexact += first >= after or (starts[first], ends[after - 1]) != (arg.start, arg.end)
         return tags, inexact
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
-from typing import Any
+from typing import Any, Self
 
 from pydantic import Field, model_validator
 
@@ -18,6 +18,7 @@ from srlfw import (
     Predictor,
     Proposition,
     Sentence,
+    SrlfwError,
     Stage,
     State,
     Strategy,
@@ -27,18 +28,8 @@ from srlfw import (
     map_threads,
     offsets_of,
 )
-from srlfw_strategies.one_stage import OneStage
 
 UNCLASSIFIED = "A"
-
-
-class Identify(OneStage):
-    """Argument identification: one-stage tagging in which all arguments have one label."""
-
-    name = "identify"
-
-    def label_of(self, argument: Argument) -> str:
-        return UNCLASSIFIED
 
 
 class Classify(Strategy):
@@ -73,7 +64,7 @@ class TwoStage(Stage):
     gives = "arguments"
     shorthands = ("unit", "scheme")
 
-    identify: Identify = Field(description="The `templates`, `learner`, `unit` and `scheme` that find spans")
+    identify: Stage = Field(description="The stage that finds spans: `one_stage` unless it names a strategy")
     classify: Classify = Field(description="The `templates` and `learner` that choose roles")
 
     @model_validator(mode="before")
@@ -83,18 +74,26 @@ class TwoStage(Stage):
         if not isinstance(table, Mapping) or not isinstance(table.get("identify"), Mapping):
             return table
         passed = {key: table[key] for key in cls.shorthands if key in table}
-        return {key: table[key] for key in table if key not in passed} | {
-            "identify": table["identify"] | passed
-        }
+        rest = {key: table[key] for key in table if key not in passed}
+        return rest | {"identify": {"strategy": "one_stage"} | table["identify"] | passed}
+
+    @model_validator(mode="after")
+    def _check_first_stage(self) -> Self:
+        if self.identify.gives != "arguments":
+            raise SrlfwError(
+                f"identify must give arguments, but {self.identify.name} gives {self.identify.gives}"
+            )
+        return self
 
     @property
     def needs(self) -> set[Layer]:
         return self.identify.needs | self.classify.needs
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        spans, answers = _with_gold_spans(inputs, gold)
         steps = [
-            partial(context.within("identify").fit, self.identify, inputs, gold),
-            partial(context.within("classify").fit, self.classify, *_with_gold_spans(inputs, gold)),
+            partial(context.within("identify").fit, self.identify, inputs, spans),
+            partial(context.within("classify").fit, self.classify, spans, answers),
         ]
         return dict(zip(("identify", "classify"), map_threads(call, steps, context.jobs), strict=True))
 

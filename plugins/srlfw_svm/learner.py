@@ -13,11 +13,18 @@ class Svm(Learner):
     name = "svm"
 
     kernel: Literal["linear", "poly2"] = Field("poly2", description="`poly2` is (x·y + 1)²")
-    c: float | None = Field(None, gt=0, description="The cost of errors: 0.1 if linear, else 0.002")
-    multiclass: Literal["one_vs_all", "pairwise"] = Field(
-        "one_vs_all", description="`pairwise` has every two labels vote, as in the paper; it needs `poly2`"
+    loss: Literal["unit", "sequence"] = Field(
+        "unit", description="Put a margin around each unit's label, or (under `poly2`) each whole sequence"
     )
-    history: int = Field(2, ge=0, le=8, description="How many previous labels of a chain are features")
+    multiclass: Literal["one_vs_all", "pairwise"] = Field(
+        "one_vs_all", description="`pairwise` (under `poly2`) has every two labels vote, as in the paper"
+    )
+    c: float | None = Field(
+        None, gt=0, description="The cost of errors: 0.1 if linear, 0.002 under `poly2`, 0.2 for sequences"
+    )
+    history: int = Field(
+        2, ge=0, le=8, description="How many previous labels are features, under `unit` loss"
+    )
     beam: int = Field(4, ge=1, le=256, description="How many hypotheses decoding keeps; 1 is greedy")
     epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`")
     min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
@@ -27,7 +34,13 @@ class Svm(Learner):
     def _check_combination(self) -> Self:
         if self.kernel == "linear" and self.multiclass == "pairwise":
             raise SrlfwError('multiclass = "pairwise" needs kernel = "poly2"')
+        if self.loss == "sequence" and (self.kernel, self.multiclass) != ("poly2", "one_vs_all"):
+            raise SrlfwError('loss = "sequence" needs kernel = "poly2" and multiclass = "one_vs_all"')
         return self
+
+    @property
+    def cost(self) -> float:
+        return self.c or (0.1 if self.kernel == "linear" else 0.002 if self.loss == "unit" else 0.2)
 
     def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
         if self.kernel == "linear":
@@ -46,4 +59,4 @@ class Svm(Learner):
         return PolynomialScorer(self, state)
 
     def history_in(self, examples: Examples) -> int:
-        return self.history if examples.structure == "chain" else 0
+        return self.history if examples.structure == "chain" and self.loss == "unit" else 0

@@ -10,21 +10,19 @@ from srlfw.kernels import LinearWeights, Vocabulary
 from srlfw_svm.learner import Svm
 from srlfw_svm.margins import margins_to_scores
 
-DEFAULT_C = 0.1
 TOLERANCE = 0.1  # liblinear's own default for its dual solver
 NEGLIGIBLE = 1e-4
-UNSEEN_LABEL_SCORE = -1e3
 
 _liblinear = Lock()  # it has one random generator, so fits in two threads would disturb each other
 
 
-def fit_linear(options: Svm, examples: Examples, answers: Ints, training: Training) -> State:
+def fit_linear(svm: Svm, examples: Examples, answers: Ints, training: Training) -> State:
     from scipy.sparse import csr_array, hstack
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    labels, history = len(examples.labels), options.history_in(examples)
-    vocabulary = Vocabulary.of(examples.features, options.min_count)
+    labels, history = len(examples.labels), svm.history_in(examples)
+    vocabulary = Vocabulary.of(examples.features, svm.min_count)
     # Each previous label is one of labels + 1 features.
     previous = previous_labels(answers, examples.offsets, history, labels) + np.arange(history) * (labels + 1)
     rows = np.arange(len(answers) + 1, dtype=np.int32) * history
@@ -34,28 +32,30 @@ def fit_linear(options: Svm, examples: Examples, answers: Ints, training: Traini
     )
     matrix = hstack([vocabulary.matrix(examples.features), seen_before], format="csr")
 
-    svm = LinearSVC(C=options.c or DEFAULT_C, dual=True, tol=TOLERANCE, random_state=training.seed)
+    solver = LinearSVC(C=svm.cost, dual=True, tol=TOLERANCE, random_state=training.seed)
     for _ in training.reporter.track(range(1), training.description):
         with _liblinear, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm.fit(matrix, answers)
+            solver.fit(matrix, answers)
 
-    weights, intercepts = svm.coef_, svm.intercept_
-    if len(svm.classes_) == 2:  # one classifier stands for both
+    weights, intercepts = solver.coef_, solver.intercept_
+    if len(solver.classes_) == 2:  # one classifier stands for both
         weights, intercepts = np.vstack([-weights, weights]), np.hstack([-intercepts, intercepts])
-    bias = np.full(labels, UNSEEN_LABEL_SCORE)
-    bias[svm.classes_] = intercepts
+    bias = np.zeros(labels, np.float32)
+    bias[solver.classes_] = intercepts
     after = np.zeros((history, labels + 1, labels), np.float32)
-    after[..., svm.classes_] = weights[:, len(vocabulary) : -1].T.reshape(history, labels + 1, len(weights))
+    after[..., solver.classes_] = weights[:, len(vocabulary) : -1].T.reshape(
+        history, labels + 1, len(weights)
+    )
     classes, features = np.nonzero(abs(weights[:, : len(vocabulary)]) > NEGLIGIBLE)
     packed = LinearWeights.pack(
-        vocabulary.hashes[features], svm.classes_[classes], weights[classes, features], bias
+        vocabulary.hashes[features], solver.classes_[classes], weights[classes, features], bias, seen=answers
     )
     return {"weights": packed, "after": after}
 
 
 class LinearScorer:
-    def __init__(self, options: Svm, state: State) -> None:
-        self._beam = options.beam
+    def __init__(self, svm: Svm, state: State) -> None:
+        self._beam = svm.beam
         self._weights = LinearWeights(state["weights"])
         self._after = state["after"]  # [how far back, the label there, label]
 

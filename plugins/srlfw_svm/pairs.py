@@ -12,108 +12,97 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srlfw import Features, Floats, Hashes, Ints
-from srlfw.kernels import Vocabulary, kernel
-
-Slots = NDArray[np.uint32]
+from srlfw.kernels import kernel
 
 CONSTANT = np.uint64(0xA0761D6478BD642F)
 VECTOR_OUTPUTS = 12  # from here up, adding whole rows of weights beats summing each output apart
 
 
-class Rows(NamedTuple):
-    """Each unit's known features. Their hashes are odd, so a product of two loses nothing."""
+class Pairs(NamedTuple):
+    """The features of many units, and room to expand one unit's into pairs."""
 
     offsets: Ints
-    hashes: Hashes
+    hashes: Hashes  # odd, so that a product of two loses nothing
     values: Floats
-
-
-class Scratch(NamedTuple):
-    """Room for one unit's features, and for their pairs."""
-
-    hashes: Hashes
-    values: Floats
-    slots: Slots
+    shift: np.uint64  # a pair's slot is the top bits of that product
+    unit_hashes: Hashes
+    unit_values: Floats
+    slots: NDArray[np.uint32]
     products: Floats
 
 
-def known_rows(features: Features, vocabulary: Vocabulary) -> Rows:
-    known = vocabulary.filter(features)
-    return Rows(known.offsets, known.hashes, known.values)
+def most_pairs(features: Features, extra: int) -> int:
+    width = int(np.diff(features.offsets).max(initial=0)) + extra + 1
+    return width * (width + 1) // 2
 
 
-def scratch_for(rows: Rows, history: int) -> Scratch:
-    width = int(np.diff(rows.offsets).max(initial=0)) + history + 1
-    pairs = width * (width + 1) // 2
-    return Scratch(
-        np.empty(width, np.uint64),
-        np.empty(width, np.float32),
-        np.empty(pairs, np.uint32),
-        np.empty(pairs, np.float32),
-    )
+def pairs_of(features: Features, extra: int, bits: int) -> Pairs:
+    room = most_pairs(features, extra)
+    return Pairs(
+        features.offsets, features.hashes, features.values, np.uint64(64 - bits),
+        np.empty(room, np.uint64), np.empty(room, np.float32),
+        np.empty(room, np.uint32), np.empty(room, np.float32),
+    )  # fmt: skip
 
 
 @kernel
-def expand(rows: Rows, unit: int, extra: Hashes, only_extra: bool, shift: np.uint64, scratch: Scratch) -> int:
-    """Fill `scratch` with the pairs of a unit's features and some `extra` ones, and count them.
+def expand(pairs: Pairs, unit: int, extra: Hashes, only_extra: bool) -> int:
+    """Lay out the pairs of a unit's features and some `extra` ones, and count them.
 
     With `only_extra`, the pairs that have no extra feature are left out.
     """
-    hashes, values, slots, products = scratch
-    start, own = rows.offsets[unit], rows.offsets[unit + 1] - rows.offsets[unit] + 1
+    hashes, values, slots, products = pairs.unit_hashes, pairs.unit_values, pairs.slots, pairs.products
+    start, own = pairs.offsets[unit], pairs.offsets[unit + 1] - pairs.offsets[unit] + 1
     hashes[0], values[0] = CONSTANT, 1
     for i in range(1, own):
-        hashes[i], values[i] = rows.hashes[start + i - 1], rows.values[start + i - 1]
+        hashes[i], values[i] = pairs.hashes[start + i - 1], pairs.values[start + i - 1]
     for i in range(len(extra)):
         hashes[own + i], values[own + i] = extra[i], 1
     count = np.uint64(0)  # unsigned indices spare Numba's check for negative ones, so loops vectorize
     for i in range(own if only_extra else 0, own + len(extra)):
         first, value = hashes[i], values[i]
         for j in range(np.uint64(i + 1)):
-            slots[count + j] = (first * hashes[j]) >> shift
+            slots[count + j] = (first * hashes[j]) >> pairs.shift
             products[count + j] = value * values[j]
         count += np.uint64(i + 1)
     return np.int64(count)  # type: ignore[return-value]
 
 
 @kernel
-def decision(table: Floats, scratch: Scratch, pairs: int, output: int) -> float:
+def decision(table: Floats, pairs: Pairs, count: int, output: int) -> float:
     total, shifted = np.float32(0), table[output:]
-    for pair in range(pairs):
-        total += scratch.products[pair] * np.float32(shifted[scratch.slots[pair]])
+    for pair in range(count):
+        total += pairs.products[pair] * np.float32(shifted[pairs.slots[pair]])
     return total  # type: ignore[return-value]
 
 
 @kernel
-def decisions(table: Floats, scratch: Scratch, pairs: int, out: Floats) -> None:
+def decisions(table: Floats, pairs: Pairs, count: int, out: Floats) -> None:
     if len(out) < VECTOR_OUTPUTS:
         for output in range(len(out)):
-            out[output] = decision(table, scratch, pairs, output)
+            out[output] = decision(table, pairs, count, output)
         return
     out[:] = 0
-    for pair in range(pairs):
-        slot, product = np.uint64(scratch.slots[pair]), scratch.products[pair]
+    for pair in range(count):
+        slot, product = np.uint64(pairs.slots[pair]), pairs.products[pair]
         for output in range(np.uint64(len(out))):
             out[output] += product * np.float32(table[slot + output])
 
 
 @kernel
-def add_example(table: Floats, scratch: Scratch, pairs: int, output: int, amount: float) -> None:
-    """Add `amount` times the kernel's image of the unit whose pairs are all in `scratch`."""
+def add_example(table: Floats, pairs: Pairs, count: int, output: int, amount: float) -> None:
+    """Add `amount` times the kernel's image of the unit whose pairs are all laid out."""
     shifted, square, run = table[output:], 0, 1
-    for pair in range(pairs):
-        shifted[scratch.slots[pair]] += np.float32(2 * amount) * scratch.products[pair]
-    while square < pairs:  # each run of pairs ends in a square, whose k is only 1
-        shifted[scratch.slots[square]] -= np.float32(amount) * scratch.products[square]
+    for pair in range(count):
+        shifted[pairs.slots[pair]] += np.float32(2 * amount) * pairs.products[pair]
+    while square < count:  # each run of pairs ends in a square, whose k is only 1
+        shifted[pairs.slots[square]] -= np.float32(amount) * pairs.products[square]
         run += 1
         square += run
 
 
 @kernel
-def score_units(
-    table: Floats, shift: np.uint64, rows: Rows, units: Ints, extra: Hashes, scratch: Scratch, out: Floats
-) -> None:
+def score_units(table: Floats, pairs: Pairs, units: Ints, extra: Hashes, out: Floats) -> None:
     """The decision values of the units' own pairs or, given `extra` features, of those that they add."""
     for row, unit in enumerate(units):
-        pairs = expand(rows, unit, extra[row], extra.shape[1] > 0, shift, scratch)
-        decisions(table, scratch, pairs, out[row])
+        decisions(table, pairs, expand(pairs, unit, extra[row], extra.shape[1] > 0), out[row])

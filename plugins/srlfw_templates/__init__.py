@@ -1,10 +1,17 @@
 """The role labeling paper's features under its own names, and srlfw's additions in groups of their own."""
 
 from srlfw import hookimpl
-from srlfw_templates import additions, classification, semantic_chunking, shallow_parsing, verb_formation
+from srlfw_templates import (
+    classification,
+    semantic_chunking,
+    shallow_parsing,
+    surroundings,
+    verb_formation,
+    word_forms,
+)
 
 
 @hookimpl
 def srlfw_templates() -> list[object]:
-    modules = shallow_parsing, semantic_chunking, classification, verb_formation, additions
+    modules = shallow_parsing, semantic_chunking, classification, verb_formation, word_forms, surroundings
     return [thing for module in modules for thing in module.TEMPLATES]

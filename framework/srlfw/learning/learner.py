@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal, TypeAlias
 
 import numpy as np
@@ -48,6 +49,11 @@ class Examples:
     def offsets(self) -> Ints:
         """Where each sequence of units begins."""
         return self.units.offsets
+
+    @cached_property
+    def undecided(self) -> Bools:
+        """The units that have a choice of label. Scores of the others do not matter."""
+        return np.count_nonzero(self.allowed, axis=1) > 1
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,8 @@ from srlfw.learning.jit import kernel
 from srlfw.learning.learner import State
 from srlfw.learning.vocabulary import Numbers, Vocabulary
 
+LAST_RESORT = -1e3
+
 
 class LinearWeights:
     """score[unit, output] = bias[output] + sum over its features of value * weight[feature, output]"""
@@ -18,8 +20,11 @@ class LinearWeights:
         self._vocabulary = Vocabulary(state["hashes"])
 
     @staticmethod
-    def pack(hashes: Hashes, outputs: Ints, weights: Floats, bias: Floats) -> State:
-        """The state for a list of weights, each with its feature's hash and its output."""
+    def pack(hashes: Hashes, outputs: Ints, weights: Floats, bias: Floats, seen: Ints) -> State:
+        """The state for a list of weights, each with its feature's hash and its output.
+
+        An output that is not among those `seen` in training becomes a last resort.
+        """
         order = np.argsort(hashes, kind="stable")
         distinct, starts = np.unique(hashes[order], return_index=True)
         return {
@@ -27,7 +32,7 @@ class LinearWeights:
             "offsets": np.append(starts, len(order)),
             "outputs": outputs[order].astype(np.uint16),
             "weights": weights[order].astype(np.float32),
-            "bias": bias.astype(np.float32),
+            "bias": np.where(np.isin(np.arange(len(bias)), seen), bias, LAST_RESORT).astype(np.float32),
         }
 
     def scores(self, features: Features) -> Floats:

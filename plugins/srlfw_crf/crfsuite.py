@@ -1,0 +1,108 @@
+"""Handing examples to CRFsuite, and taking its weights back as arrays."""
+
+import ctypes
+import os
+from collections.abc import Iterator
+from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Lock
+
+import numpy as np
+import pycrfsuite
+
+from srlfw import Examples, Ints, Reporter, SrlfwError, State, Training, ints
+from srlfw.kernels import LinearWeights, Vocabulary
+from srlfw_crf.learner import Crf
+
+BIAS = "bias"
+DEFAULT_C2 = 0.3
+
+_c_random = Lock()  # CRFsuite shuffles with the C library's one generator
+
+
+class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    reporter: Reporter
+    task: object
+
+    def message(self, message: str) -> None:
+        if message.startswith(("***** Iteration", "***** Epoch")):
+            self.reporter.advance(self.task)
+
+
+def fit(crf: Crf, examples: Examples, answers: Ints, training: Training) -> State:
+    vocabulary = Vocabulary.of(examples.features, crf.min_count)
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "model.crfsuite")
+        train(crf, examples, answers, vocabulary, path, training)
+        return read_weights(path, vocabulary, len(examples.labels), answers)
+
+
+def sequences(
+    examples: Examples, vocabulary: Vocabulary
+) -> Iterator[tuple[slice, list[list[str] | dict[str, float]]]]:
+    """Each sequence's units, as CRFsuite takes them: a feature is named by its number."""
+    features = vocabulary.filter(examples.features)
+    names = np.array([str(number) for number in range(len(vocabulary))], object)[
+        vocabulary.numbers(features.hashes)
+    ]
+    plain = bool((features.values == 1).all())
+
+    def item(start: int, end: int) -> list[str] | dict[str, float]:
+        if plain:
+            return [BIAS, *names[start:end]]
+        weights = {BIAS: 1.0}
+        for name, value in zip(names[start:end], features.values[start:end].tolist(), strict=True):
+            weights[name] = weights.get(name, 0) + value
+        return weights
+
+    offsets = examples.offsets.tolist() if examples.structure == "chain" else range(len(features) + 1)
+    for first, after in pairwise(offsets):
+        if first < after:
+            yield (
+                slice(first, after),
+                [item(*edges) for edges in pairwise(features.offsets[first : after + 1].tolist())],
+            )
+
+
+def train(
+    crf: Crf, examples: Examples, answers: Ints, vocabulary: Vocabulary, path: Path, training: Training
+) -> None:
+    epochs = crf.epochs or (100 if crf.algorithm == "lbfgs" else 10)
+    parameters: dict[str, float] = {"max_iterations": epochs, "feature.possible_transitions": True}
+    if crf.algorithm in ("lbfgs", "l2sgd"):
+        parameters["c2"] = DEFAULT_C2 if crf.c2 is None else crf.c2
+    if crf.c1:
+        parameters["c1"] = crf.c1
+    trainer = _Trainer(crf.algorithm, parameters)
+    for units, items in sequences(examples, vocabulary):
+        trainer.append(items, list(map(str, answers[units].tolist())))
+    trainer.reporter, trainer.task = training.reporter, training.reporter.start(training.description, epochs)
+    try:
+        with _c_random:
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(training.seed)
+            trainer.train(str(path))
+    finally:
+        training.reporter.finish(trainer.task)
+
+
+def read_weights(path: Path, vocabulary: Vocabulary, labels: int, answers: Ints) -> State:
+    # CRFsuite says nothing when it cannot write, and crashes on reading a cut file. Its header has its size.
+    with path.open("ab+") as file:
+        size = file.tell()
+        file.seek(4)
+        if not size or int.from_bytes(file.read(4), "little") != size:
+            raise SrlfwError(f"CRFsuite could not write its model in {path.parent}; is that disk full?")
+    tagger = pycrfsuite.Tagger()
+    with tagger.open(str(path)):
+        model = tagger.info()
+    transitions = np.zeros((labels, labels), np.float32)
+    for (before, after), weight in model.transitions.items():
+        transitions[int(before), int(after)] = weight
+    bias = np.array([model.state_features.pop((BIAS, str(label)), 0) for label in range(labels)], np.float32)
+    features, outputs = (ints(int(key[part]) for key in model.state_features) for part in (0, 1))
+    weights = np.fromiter(model.state_features.values(), np.float32)
+    return {
+        "weights": LinearWeights.pack(vocabulary.hashes[features], outputs, weights, bias, seen=answers),
+        "transitions": transitions,
+    }

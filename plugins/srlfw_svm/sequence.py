@@ -1,0 +1,61 @@
+"""A margin over whole sequences: the averaged structured perceptron, with a cost on each wrong label."""
+
+import numpy as np
+
+from srlfw import FORBIDDEN, Bools, Examples, Floats, Ints, Training
+from srlfw.kernels import constrain, kernel, viable_labels, viterbi
+from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+
+TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a unit's own score does
+
+
+def fit_sequences(
+    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, c: float, epochs: int, training: Training
+) -> Floats:
+    """Learn into `table`, and return the scores of transitions."""
+    is_chain = examples.structure == "chain"
+    offsets = examples.offsets if is_chain else np.arange(len(answers) + 1)
+    viable = viable_labels(examples) if is_chain else examples.allowed
+    transitions = constrain(None, examples.grammar)
+    # The average of the weights over time is their last value, less each update times when it came.
+    late_table, late_transitions = np.zeros_like(table), np.zeros_like(transitions)
+    # The step is scaled so that `c` is what one update adds to a typical unit's score.
+    step = c / float(1 + np.square(pairs.values).sum(dtype=float) / len(answers)) ** 2
+    rates = step, c * TRANSITION_SHARE
+    random = np.random.default_rng(training.seed)
+    for epoch in training.reporter.track(range(epochs), training.description):
+        order = random.permutation(len(offsets) - 1)
+        times = (epoch + np.arange(len(order), dtype=np.float32) / len(order)) / epochs
+        _learn(
+            (table, late_table), (transitions, late_transitions), pairs, offsets, viable,
+            examples.undecided, answers, order, times, rates,
+        )  # fmt: skip
+    table -= late_table
+    return np.where(examples.grammar.follows, transitions - late_transitions, np.float32(0))
+
+
+@kernel
+def _learn(
+    tables: tuple[Floats, Floats], transitions: tuple[Floats, Floats], pairs: Pairs, offsets: Ints,
+    viable: Bools, undecided: Bools, answers: Ints, order: Ints, times: Floats, rates: tuple[float, float],
+) -> None:  # fmt: skip
+    no_extra = np.empty(0, np.uint64)
+    for step, sequence in enumerate(order):
+        start, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
+        right, rival = answers[start : start + length], np.empty(length, np.int64)
+        emissions = np.zeros((length, viable.shape[1]), np.float32)
+        for t, row in enumerate(emissions):
+            if undecided[start + t]:
+                decisions(tables[0], pairs, expand(pairs, start + t, no_extra, False), row)
+            for label in range(len(row)):
+                row[label] = row[label] + (label != right[t]) if viable[start + t, label] else FORBIDDEN
+        viterbi(emissions, transitions[0], rival)
+        for t in range(length):
+            count = expand(pairs, start + t, no_extra, False) if rival[t] != right[t] else 0
+            for which, share in enumerate((1.0, times[step])):
+                if count:
+                    add_example(tables[which], pairs, count, right[t], share * rates[0])
+                    add_example(tables[which], pairs, count, rival[t], -share * rates[0])
+                if t:
+                    transitions[which][right[t - 1], right[t]] += share * rates[1]
+                    transitions[which][rival[t - 1], rival[t]] -= share * rates[1]

@@ -1,0 +1,142 @@
+"""More of the sentence around a unit and its predicate than the paper uses."""
+
+import numpy as np
+
+from srlfw import Bag, Batch, Bools, Column, Ints, TemplateGroup, Units, once, template
+from srlfw_templates.semantic_chunking import chunks_between, count_in, own_chunk, verbs
+
+NEARBY_CHUNKS = 3
+FAR_WORDS = 8
+
+
+@once
+def _nearest_verbs(batch: Batch) -> tuple[Ints, Ints]:
+    """For each word, the last verb before it and the first after it, perhaps in another sentence."""
+    places = np.flatnonzero(verbs(batch))
+    padded, words = np.concatenate([[-1], places, [len(batch)]]), np.arange(len(batch))
+    return padded[places.searchsorted(words)], padded[places.searchsorted(words, "right") + 1]
+
+
+def _nearby_chunks(units: Units, chunk: Ints, leftward: Bools | bool) -> Column:
+    chunks = units.batch.chunks
+    first, last = chunks.of_word[units.sentence_start], chunks.of_word[units.sentence_end - 1]
+    start = np.where(leftward, np.maximum(first, chunk - NEARBY_CHUNKS), chunk + 1)
+    return chunks.type.chain(start, np.where(leftward, chunk, np.minimum(last, chunk + NEARBY_CHUNKS) + 1))
+
+
+class NearbyChunks(TemplateGroup):
+    """Not the paper's: the types of the chunks around the unit and around the predicate."""
+
+    name = "nearby_chunks"
+    expressions = ("chunk_type[-1]", "chunk_type[1]")
+
+    @template("predicate", "chunks", "pos")
+    def chunk_path(self, units: Units) -> Column:
+        """The path without the tags at its ends."""
+        return units.batch.chunks.type.chain(*chunks_between(units))
+
+    @template("predicate", "chunks", "pos")
+    def chunks_beyond(self, units: Units) -> Column:
+        """The three chunks on the unit's far side from the predicate."""
+        return _nearby_chunks(units, own_chunk(units), units.start < units.predicate)
+
+    @template("predicate", "chunks", "pos")
+    def chunks_before_predicate(self, units: Units) -> Column:
+        """The three chunks before the predicate's."""
+        return _nearby_chunks(units, units.batch.chunks.of_word[units.predicate], leftward=True)
+
+    @template("predicate", "chunks", "pos")
+    def chunks_after_predicate(self, units: Units) -> Column:
+        """The three chunks after the predicate's."""
+        return _nearby_chunks(units, units.batch.chunks.of_word[units.predicate], leftward=False)
+
+
+class OtherVerbs(TemplateGroup):
+    """Not the paper's: the tags of the verbs that compete with the predicate for arguments."""
+
+    name = "other_verbs"
+
+    @template("predicate", "pos")
+    def verb_before_predicate(self, units: Units) -> Column:
+        """The tag of the last verb before the predicate."""
+        return units.tag(_nearest_verbs(units.batch)[0][units.predicate])
+
+    @template("predicate", "pos")
+    def verb_after_predicate(self, units: Units) -> Column:
+        """The tag of the first verb after the predicate."""
+        return units.tag(_nearest_verbs(units.batch)[1][units.predicate])
+
+    @template("pos")
+    def verb_before(self, units: Units) -> Column:
+        """The tag of the last verb before the unit."""
+        return units.tag(_nearest_verbs(units.batch)[0][units.start])
+
+    @template("pos")
+    def verb_after(self, units: Units) -> Column:
+        """The tag of the first verb after the unit."""
+        return units.tag(_nearest_verbs(units.batch)[1][units.last])
+
+
+class Inside(TemplateGroup):
+    """Not the paper's: what lies between an argument's edges."""
+
+    name = "inside"
+    expressions = (
+        "length",
+        "first_character",
+        "last_character",
+        "position & predicate_word",
+        "position & predicate_pos & first_pos",
+        "position & predicate_pos & last_pos",
+    )
+
+    @template("pos")
+    def verbs_inside(self, units: Units) -> Column:
+        """Whether the unit has no verb, one, or more."""
+        return Column.of(np.minimum(2, count_in(verbs(units.batch), units.start, units.end)))
+
+    @template("pos")
+    def coarse_pos_chain(self, units: Units) -> Column:
+        """The coarse tags of the unit's words, in order."""
+        return units.batch.coarse_tags.chain(units.start, units.end)
+
+    @template("pos")
+    def tags_inside(self, units: Units) -> Bag:
+        """The coarse tag of each of the unit's first eight words."""
+        return units.batch.coarse_tags.bag(units.start, np.minimum(units.end, units.start + FAR_WORDS))
+
+
+@template("predicate", "pos")
+def predicate_coarse_pos(units: Units) -> Column:
+    """The predicate's tag, less its finer distinctions."""
+    return units.batch.coarse_tags[units.predicate]
+
+
+@template("predicate")
+def word_distance(units: Units) -> Column:
+    """How many words before or after the predicate the unit's nearer edge is, up to eight."""
+    nearer = np.where(units.start > units.predicate, units.start, units.last)
+    return Column.of(np.clip(nearer - units.predicate, -FAR_WORDS, FAR_WORDS))
+
+
+@template("predicate")
+def word_before_predicate(units: Units) -> Column:
+    """The word before the predicate."""
+    return units.word(units.predicate - 1)
+
+
+@template("predicate")
+def word_after_predicate(units: Units) -> Column:
+    """The word after the predicate."""
+    return units.word(units.predicate + 1)
+
+
+TEMPLATES = (
+    NearbyChunks,
+    OtherVerbs,
+    Inside,
+    predicate_coarse_pos,
+    word_distance,
+    word_before_predicate,
+    word_after_predicate,
+)

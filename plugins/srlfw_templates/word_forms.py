@@ -1,0 +1,70 @@
+"""More of the word itself than the paper uses. Of a unit of several words, these describe the last."""
+
+from itertools import groupby
+
+from srlfw import Batch, Column, TemplateGroup, Texts, Units, once, template
+from srlfw_templates.spelling import first_characters, last_characters, lowercase_words
+
+
+class CoarseWindow(TemplateGroup):
+    """Not the paper's: coarse tags, which a fine tag set's rare tags can share."""
+
+    name = "coarse_window"
+    expressions = ("coarse_pos[-1]", "coarse_pos[1]")
+
+    @template("pos")
+    def coarse_pos(self, units: Units) -> Column:
+        """The word's tag, less its finer distinctions."""
+        return units.batch.coarse_tags[units.last]
+
+
+class Spelling(TemplateGroup):
+    """Not the paper's: what the letters of a word say, even of one that training never saw."""
+
+    name = "spelling"
+
+    @template()
+    def lowercase(self, units: Units) -> Column:
+        """The word in lower case."""
+        return lowercase_words(units.batch)[units.last]
+
+    @template()
+    def first_character(self, units: Units) -> Column:
+        """The word's first character."""
+        return first_characters(units.batch)[units.last]
+
+    @template()
+    def last_character(self, units: Units) -> Column:
+        """The word's last character."""
+        return last_characters(units.batch)[units.last]
+
+    @template()
+    def last_two_characters(self, units: Units) -> Column:
+        """The word's last two characters, in lower case."""
+        return lowercase_words(units.batch).map(lambda word: word[-2:])[units.last]
+
+    @template()
+    def last_three_characters(self, units: Units) -> Column:
+        """The word's last three characters, in lower case."""
+        return lowercase_words(units.batch).map(lambda word: word[-3:])[units.last]
+
+    @template()
+    def shape(self, units: Units) -> Column:
+        """The kinds of the word's characters, a run at a time: `Aa`, `0.0`, `0字`."""
+        return _shapes(units.batch)[units.last]
+
+
+@once
+def _shapes(batch: Batch) -> Texts:
+    return batch.words.map(lambda word: "".join(kind for kind, _ in groupby(word, _kind)))
+
+
+def _kind(character: str) -> str:
+    if character.isnumeric():
+        return "0" if character.isdigit() else "一"
+    if character.isalpha():
+        return "A" if character.isupper() else "a" if character.islower() else "字"
+    return character
+
+
+TEMPLATES = CoarseWindow, Spelling

@@ -1,0 +1,33 @@
+"""The neural learner's options."""
+
+from pydantic import Field
+
+from srlfw import Examples, Ints, Learner, Scorer, State, Training
+
+
+class Thinc(Learner):
+    """Embeddings of the templates' columns, a bidirectional LSTM over the sequence, and a CRF on top."""
+
+    name = "thinc"
+
+    embedding: int = Field(16, ge=1, le=1024, description="The size of each column's vector")
+    hidden: int = Field(96, ge=1, le=4096, description="The LSTM's size in each direction")
+    depth: int = Field(2, ge=0, le=16, description="The number of LSTM layers")
+    dropout: float = Field(0.25, ge=0, lt=1, description="The share of features and activations dropped")
+    learn_rate: float = Field(0.003, gt=0, description="Adam's step size at the start")
+    batch_units: int = Field(500, ge=1, description="About how many units make one update")
+    epochs: int = Field(15, ge=1, description="The most passes over the data")
+    patience: int = Field(4, ge=1, description="Stop after this many passes with no gain on held-out data")
+    held_out: float = Field(0.05, ge=0, lt=1, description="The share of train that decides when to stop")
+    min_count: int = Field(3, ge=1, description="Features seen fewer times get no vector")
+    gpu: bool = Field(False, description="Use a GPU, if CuPy finds one")
+
+    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+        from srlfw_thinc.training import fit
+
+        return fit(self, examples, answers, training)
+
+    def load(self, state: State) -> Scorer:
+        from srlfw_thinc.network import Network
+
+        return Network.restored(self, state).scores

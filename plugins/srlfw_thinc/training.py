@@ -1,0 +1,90 @@
+"""Maximizing the likelihood of the right labels, until held-out sequences stop gaining."""
+
+import numpy as np
+from thinc.api import Adam
+
+from srlfw import FORBIDDEN, Examples, Floats, Ints, State, Training, ranges, rows_of
+from srlfw.kernels import Vocabulary, best_paths, chain_gradients, constrain, viable_labels
+from srlfw_thinc.learner import Thinc
+from srlfw_thinc.network import Network, equal_length_blocks
+
+MIN_UPDATES = 40  # in an epoch: a small corpus takes smaller batches
+MIN_HELD_OUT = 100  # sequences: fewer would stop training by chance
+HELD_OUT_RUN = 10  # neighboring sequences share a sentence, so they are held out together
+
+
+def fit(options: Thinc, examples: Examples, answers: Ints, training: Training) -> State:
+    random = np.random.default_rng(training.seed)
+    vocabulary = Vocabulary.of(examples.features, options.min_count)
+    network = Network(options, vocabulary, len(examples.features.names), len(examples.labels), random)
+    if options.gpu and network.ops.device_type != "gpu":
+        training.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
+    trainer = _Trainer(options, network, examples, answers, random)
+    best, best_errors, best_epoch = {}, np.inf, 0
+    for epoch in training.reporter.track(range(options.epochs), training.description):
+        with network.blas.limit(limits=1):
+            trainer.run_epoch(epoch)
+        if (errors := trainer.held_out_errors()) <= best_errors:
+            best, best_errors, best_epoch = network.state(), errors, epoch
+        elif epoch - best_epoch >= options.patience:
+            break
+    return best
+
+
+class _Trainer:
+    def __init__(
+        self, options: Thinc, network: Network, examples: Examples, answers: Ints, random: np.random.Generator
+    ) -> None:
+        self.options, self.network, self.examples, self.answers = options, network, examples, answers
+        self.random = random
+        self.known = network.vocabulary.filter(examples.features)
+        self.viable = viable_labels(examples)
+        self.optimizer = Adam(options.learn_rate, beta2=0.98, grad_clip=0, use_averages=False)
+        sequences = np.arange(len(examples.offsets) - 1)
+        held = (random.random(len(sequences)) < options.held_out)[sequences // HELD_OUT_RUN]
+        if held.sum() < MIN_HELD_OUT:
+            held[:] = False
+        self.held_out, self.taught = sequences[held], sequences[~held]
+        self.batch_units = max(1, min(options.batch_units, len(answers) // MIN_UPDATES))
+
+    def run_epoch(self, epoch: int) -> None:
+        order = self.random.permutation(self.taught)
+        blocks = list(equal_length_blocks(self.examples.offsets, order, self.batch_units))
+        for step, number in enumerate(self.random.permutation(len(blocks))):
+            done = (epoch + step / len(blocks)) / self.options.epochs
+            self.optimizer.learn_rate = self.options.learn_rate * min(1, 2 * (1 - done))
+            self._update(blocks[number])
+
+    def _update(self, block: Ints) -> None:
+        network, ops = self.network, self.network.ops
+        given = network.input(self.known, block)
+        kept = self.random.random(len(given.values), np.float32) >= self.options.dropout
+        values = given.values * kept / np.float32(1 - self.options.dropout)
+        emissions, backward = network.model.begin_update(given._replace(values=values))
+
+        units = block.T.ravel()  # a sequence at a time
+        scores = ops.to_numpy(emissions).swapaxes(0, 1).reshape(len(units), -1)
+        offsets = np.arange(0, len(units) + 1, len(block))
+        d_scores, d_transitions = chain_gradients(
+            np.where(self.viable[units], scores, FORBIDDEN), self._transitions(), offsets, self.answers[units]
+        )
+        d_emissions = d_scores.reshape(*block.T.shape, -1).swapaxes(0, 1) / self.batch_units
+        backward(ops.asarray(np.ascontiguousarray(d_emissions)))
+        network.model.finish_update(self.optimizer)
+        if self.examples.structure == "chain":
+            gradient = ops.asarray(d_transitions / self.batch_units)
+            updated, _ = self.optimizer((0, "transitions"), ops.asarray(network.transitions), gradient)
+            network.transitions = ops.to_numpy(updated)
+
+    def _transitions(self) -> Floats:
+        return constrain(self.network.transitions, self.examples.grammar)
+
+    def held_out_errors(self) -> int:
+        """The held-out sequences that have a wrong label."""
+        offsets = self.examples.offsets
+        emissions = self.network.emissions(self.known, offsets, self.held_out)
+        held_offsets, units = ranges(offsets[self.held_out], offsets[self.held_out + 1])
+        path = best_paths(
+            np.where(self.viable[units], emissions[units], FORBIDDEN), self._transitions(), held_offsets
+        )
+        return len(np.unique(rows_of(held_offsets)[path != self.answers[units]]))
