@@ -7,8 +7,9 @@ from srlfw_formats.jsonl import Jsonl
 from srlfw_formats.penn import Penn
 from srlfw_formats.props import Props
 from srlfw_formats.sinica import Sinica
+from srlfw_formats.tct import Tct
 
 
 @hookimpl
 def srlfw_formats() -> list[type]:
-    return [Jsonl, Props, Conll2012, Conll2000, Penn, Sinica]
+    return [Jsonl, Props, Conll2012, Conll2000, Penn, Sinica, Tct]

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from srlfw import LAYERS, Format, Sentence, from_json, to_json
+from srlfw import Format, Sentence, from_json, to_json
 
 
 class Jsonl(Format):
@@ -10,7 +10,7 @@ class Jsonl(Format):
 
     name = "jsonl"
     suffixes = (".jsonl", ".ndjson", ".json")
-    holds = frozenset(LAYERS)
+    lossless = True
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         return lines[0].startswith("{")

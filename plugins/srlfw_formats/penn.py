@@ -1,36 +1,112 @@
-"""Penn Treebank brackets."""
+"""Penn Treebank brackets, bare or among the Chinese Treebank's SGML."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 
-from srlfw import MAX_TREE_DEPTH, Format, RecordError, Sentence, Tree
+from pydantic import Field
 
-_TOKEN = re.compile(r"\(([^() ]+) ([^() ]+)\)|\(([^() ]+)|(\))")
+from srlfw import MAX_TREE_DEPTH, Format, Record, RecordError, Sentence, Tree
+from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
+from srlfw_formats.trees import TOO_DEEP, balanced, root_of
+
+EMPTY_ELEMENT = "-NONE-"
+_BRACKETS = Escapes("()")
+# A bracket with its label, its word if it has one, and the brackets that close after it; or stray text.
+_TOKEN = re.compile(r"\(\s*+([^\s()]*+)\s*+(?:([^\s()]++)\s*+\))?([\s)]*+)|([^\s(]+)", re.ASCII)
+_TAG = re.compile(r"\s*+<(/?)([?!]?[\w-]*+)[^<>]*+>")
+_CLOSING_TAGS = re.compile(r"(?<=\))(?:\s*+</\w+>)++\s*+$")
+_HEADERS = {"DOCID", "DOCNO", "DOCTYPE", "HEADER", "DATE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME"}
 
 
 class Penn(Format):
-    """Bracketed trees, one a line."""
+    """Bracketed trees, as in the Penn Treebank and the Chinese Treebank."""
 
     name = "penn"
+    suffixes = (".mrg", ".fid", ".ptb", ".penn")
+
+    keep_empty: bool = Field(False, description="Read empty elements, which are tagged -NONE-, as words")
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        start = re.sub(r"<[^<>]*>", "", "\n".join(lines)) if lines[0].startswith(("<", "*x*")) else lines[0]
+        return bool(re.search(r"^\s*\(\s*(\(|$|[^\s()*]+\s*(\(|$|\s[^\s()]+\)$))", start, re.MULTILINE))
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        return balanced(_without_markup(lines), lambda line: line.count("(") - line.count(")"))
 
     def parse(self, text: str) -> Sentence:
         words: list[str] = []
         tags: list[str] = []
-        stack = [Tree("", [])]
-        for tag, word, label, _ in _TOKEN.findall(text):
+        children: list[Tree | int] = []
+        unclosed: list[tuple[str, list[Tree | int]]] = []  # each phrase's label, and its elder sisters
+        dropped = None if self.keep_empty else EMPTY_ELEMENT
+        # This loop is the cost of reading a treebank, so it builds the tree without a TreeBuilder's calls.
+        for label, word, closing, stray in _TOKEN.findall(text):
             if word:
-                stack[-1].children.append(len(words))
-                words.append(word)
-                tags.append(tag)
-            elif label:
-                stack[-1].children.append(phrase := Tree(label, []))
-                stack.append(phrase)
-            elif len(stack) > 1:
-                stack.pop()
+                if label != dropped:
+                    children.append(len(words))
+                    words.append(word)
+                    tags.append(label)
+            elif stray or closing or (unclosed and not label) or len(unclosed) > MAX_TREE_DEPTH:
+                raise _fault(stray, label, closing, len(unclosed))
             else:
-                raise RecordError("a bracket closes that was never opened")
-            if len(stack) > MAX_TREE_DEPTH + 1:
-                raise RecordError(f"the tree is past the limit of {MAX_TREE_DEPTH} levels")
-        roots = stack[0].children
-        if len(stack) > 1 or len(roots) != 1 or not isinstance(roots[0], Tree):
-            raise RecordError("the brackets do not make one tree")
-        return Sentence(words, tags, tree=roots[0])
+                unclosed.append((label, children))
+                children = []
+            if ")" in closing:
+                for _ in range(closing.count(")")):
+                    if not unclosed:
+                        raise RecordError("a bracket closes that was never opened")
+                    label, sisters = unclosed.pop()
+                    if children:
+                        sisters.append(Tree(label, children))
+                    children = sisters
+        if unclosed or len(children) > 1:
+            raise RecordError("the brackets do not make one tree; start each tree on a new line")
+        tree = root_of(children)
+        if tree and not tree.label:
+            tree = root_of(tree.children)
+        return Sentence(_BRACKETS.restore_all(words), tags_read(tags, SPACES), tree=tree)
+
+    def write(self, sentence: Sentence) -> str:
+        pairs = zip(tags_to_write(sentence, _BRACKETS), _BRACKETS.spell_all(sentence.words), strict=True)
+        leaves = [f"({tag} {word})" for tag, word in pairs]
+        return (_phrase(sentence.tree, leaves) if sentence.tree else f"( {' '.join(leaves)})") + "\n"
+
+
+def _phrase(tree: Tree, leaves: Sequence[str]) -> str:
+    children = [
+        _phrase(child, leaves) if isinstance(child, Tree) else leaves[child] for child in tree.children
+    ]
+    return f"({_BRACKETS.spell(tree.label)} {' '.join(children)})"
+
+
+def _fault(stray: str, label: str, closing: str, depth: int) -> RecordError:
+    if stray:
+        return RecordError(f"{stray[:40]!r} is no part of a tree; a word is written like (NN dog)")
+    if depth > MAX_TREE_DEPTH:
+        return RecordError(TOO_DEEP)
+    if closing:
+        return RecordError(f"({label}) has neither a word nor children")
+    return RecordError("a bracket inside the tree has no label; an earlier one may not be closed")
+
+
+def _without_markup(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """The numbered lines, less SGML tags, the text of header elements, and the Penn Treebank's banner."""
+    header, opened = None, 0
+    for number, line in enumerate(lines, 1):
+        if header or "<" in line:
+            while header or (tag := _TAG.match(line)):
+                if header:
+                    end = line.upper().find(f"</{header}>")
+                    if end < 0:
+                        line = "\n"
+                        break
+                    line, header = line[end:], None
+                elif tag:
+                    line = line[tag.end() :]
+                    if not tag[1] and tag[2].upper() in _HEADERS:
+                        header, opened = tag[2].upper(), number
+            line = _CLOSING_TAGS.sub("\n", line)
+        if not line.startswith("*x*"):
+            yield number, line
+    if header:
+        raise RecordError(f"<{header}> is never closed", opened)

@@ -1,6 +1,8 @@
 """Building a tree from its brackets, in the order that a file gives them."""
 
-from srlfw import MAX_TREE_DEPTH, RecordError, Tree
+from collections.abc import Callable, Iterable, Iterator
+
+from srlfw import MAX_RECORD_LINES, MAX_TREE_DEPTH, Record, RecordError, Tree
 
 ROOT = "TOP"  # holds phrases that a file leaves side by side
 TOO_DEEP = f"the tree is past the limit of {MAX_TREE_DEPTH} levels"
@@ -40,3 +42,25 @@ def root_of(nodes: list[Tree | int]) -> Tree | None:
     if len(nodes) == 1 and isinstance(nodes[0], Tree):
         return nodes[0]
     return Tree(ROOT, nodes) if any(isinstance(node, Tree) for node in nodes) else None
+
+
+def balanced(lines: Iterable[tuple[int, str]], depth_change: Callable[[str], int]) -> Iterator[Record]:
+    """Records of numbered lines, each running until its brackets close. Blank lines do not end one."""
+    held: list[str] = []
+    first = depth = 0
+    for number, line in lines:
+        if not held:
+            if line.isspace() or not line:
+                continue
+            first = number
+        held.append(line)
+        depth += depth_change(line)
+        if depth < 0:
+            raise RecordError("a bracket closes that was never opened", number)
+        if depth == 0:
+            yield Record(first, "".join(held).strip(" \t\n"))
+            held = []
+        elif len(held) > MAX_RECORD_LINES:
+            break
+    if held:
+        raise RecordError("the tree that starts here never closes; it lacks a closing bracket", first)

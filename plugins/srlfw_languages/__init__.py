@@ -4,6 +4,8 @@ from srlfw import Language, hookimpl
 from srlfw_languages.chinese_treebank import ChineseTreebank
 from srlfw_languages.english import English
 from srlfw_languages.sinica import Sinica
+from srlfw_languages.tsinghua import Tsinghua
+from srlfw_languages.universal import Universal
 
 
 class Generic(Language):
@@ -14,4 +16,4 @@ class Generic(Language):
 
 @hookimpl
 def srlfw_languages() -> list[type]:
-    return [ChineseTreebank, Sinica, English, Generic]
+    return [ChineseTreebank, Sinica, Tsinghua, English, Universal, Generic]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from typing import ClassVar, NamedTuple
 
-from srlfw.data.sentence import MAX_SENTENCE_WORDS, Layer, Origin, Sentence
+from srlfw.data.sentence import MAX_SENTENCE_WORDS, Origin, Sentence
 from srlfw.errors import RecordError, SrlfwError
 from srlfw.files import decode_lines
 from srlfw.plugins.component import Component
@@ -18,6 +18,8 @@ class Record(NamedTuple):
 
     line: int
     text: str
+    document: str | None = None  # where an earlier line of the file tells it
+    repeats: tuple[tuple[int, str], ...] = ()  # the same sentence again, for each further predicate
 
 
 class Format(Component):
@@ -26,7 +28,7 @@ class Format(Component):
     kind = "format"
     suffixes: ClassVar[tuple[str, ...]] = ()
     encoding: ClassVar[str] = "utf-8"
-    holds: ClassVar[frozenset[Layer]] = frozenset()  # the layers that `write` keeps
+    lossless: ClassVar[bool] = False  # if not, what is written is read back, to name what was lost
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         """Whether a file looks like this format, from its first lines that are not blank."""
@@ -49,9 +51,9 @@ class Format(Component):
         """One record, with its line ends. Raise `RecordError` if the format cannot say it."""
         raise SrlfwError(f"the {self.name} format cannot be written")
 
-    def left_out(self, sentence: Sentence, layers: Iterable[Layer]) -> set[str]:
-        """What `write` would lose of a sentence that has these layers."""
-        return {layer for layer in layers if layer not in self.holds}
+    def heading(self, document: object) -> str:
+        """What is written where the document changes."""
+        return ""
 
     def sentence(self, record: Record, source: str) -> Sentence:
         """Parse and check a record, and name its file and line in any error."""
@@ -60,13 +62,30 @@ class Format(Component):
         except RecordError as error:
             raise SrlfwError(f"{Origin(source, record.line + error.line)}: {error}") from None
         sentence.origin = Origin(source, record.line)
+        if record.document is not None:
+            sentence.document = record.document
+        if record.repeats:
+            others = (self.sentence(Record(*repeat), source) for repeat in record.repeats)
+            props = [prop for part in (sentence, *others) for prop in part.props or ()]
+            sentence.props = sorted(props, key=lambda prop: prop.predicate)
         return sentence
 
     def text(self, sentence: Sentence) -> str:
         """Write a sentence, and name where it came from in any error."""
+        if not sentence.words and not self.lossless:
+            return ""
         try:
             return self.write(sentence)
         except RecordError as error:
+            raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
+
+    def read_back(self, sentence: Sentence, text: str) -> Sentence | None:
+        """What a reader gets from the sentence's text."""
+        if sentence.document is not None:
+            text = self.heading(sentence.document) + text
+        try:
+            return next(self.read(io.StringIO(text), "what would be written"), None)
+        except SrlfwError as error:
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
 
     def cut(self, lines: Iterable[str], source: str) -> Iterator[Record]:

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from srlfw.data.formats import Format, Record
+from srlfw.data.losses import Losses
 from srlfw.data.reading import Source
-from srlfw.data.sentence import LAYERS, Layer, Sentence
+from srlfw.data.sentence import Layer, Sentence
 from srlfw.parallel import map_in_order
 from srlfw.pipeline.batching import batches_by
 from srlfw.pipeline.model import Model
@@ -18,31 +18,32 @@ from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 
 BLOCK_CHARACTERS = 300_000
+BLOCK_WORDS = 1000
 
 
 @dataclass(frozen=True)
 class Block:
     """Some sentences as written."""
 
-    text: str
-    sentences: int
-    left_out: Counter[str]  # in how many of them the format lost each thing
+    texts: list[tuple[object, str]]  # each with its document
+    losses: Losses
 
 
 def write_block(sentences: Iterable[Sentence], target: Format) -> Block:
-    texts: list[str] = []
-    left_out: Counter[str] = Counter()
-    lossless = target.holds.issuperset(LAYERS)
+    block = Block([], Losses())
     for sentence in sentences:
-        texts.append(target.text(sentence))
-        if not lossless:
-            left_out.update(target.left_out(sentence, filter(sentence.has, LAYERS)))
-    return Block("".join(texts), len(texts), left_out)
+        text = target.text(sentence)
+        block.texts.append((sentence.document, text))
+        if not target.lossless:
+            block.losses.compare(sentence, target.read_back(sentence, text))
+    return block
 
 
 def convert(sentences: Iterable[Sentence], target: Format, reporter: Reporter | None = None) -> Iterator[str]:
     """The text of the sentences in another format. The reporter hears what that format left out."""
-    batches = batches_by(sentences, lambda _: 1, 1000)
+    batches = batches_by(
+        sentences, lambda sentence: 1 + len(sentence.words or sentence.text or ()), BLOCK_WORDS
+    )
     return _texts((write_block(batch, target) for batch in batches), target, "Converting", reporter)
 
 
@@ -108,15 +109,18 @@ def _work(records: list[Record]) -> Block:
 
 def _texts(blocks: Iterable[Block], target: Format, doing: str, reporter: Reporter | None) -> Iterator[str]:
     reporter = reporter or Reporter()
-    left_out: Counter[str] = Counter()
+    losses, current = Losses(), None
     task = reporter.start(f"{doing} sentences", None)
     try:
         for block in blocks:
-            left_out += block.left_out
-            reporter.advance(task, block.sentences)
-            yield block.text
+            losses.add(block.losses)
+            reporter.advance(task, len(block.texts))
+            parts = []
+            for document, text in block.texts:
+                if text and document != current:
+                    parts.append(target.heading(current := document))
+                parts.append(text)
+            yield "".join(parts)
     finally:
         reporter.finish(task)
-    if left_out:
-        lost = ", ".join(f"{name} ({count:,} sentences)" for name, count in sorted(left_out.items()))
-        reporter.note(f"Left out, since {target.name} cannot hold it: {lost}")
+    losses.report(target.name, reporter)
