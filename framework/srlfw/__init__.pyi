@@ -34,6 +34,10 @@ from .reporting import Reporter as Reporter
 from .scoring.metric import Counts as Counts
 from .scoring.scorer import Report as Report
 from .scoring.scorer import score_sentences as score_sentences
+from .statistics.comparison import Comparison as Comparison
+from .statistics.comparison import compare as compare
+from .studies.running import StudyRun as StudyRun
+from .studies.running import study as study
 
 # For every plugin
 from .arrays import Bools as Bools

@@ -1,6 +1,5 @@
 """Standard output for results, standard error for all else. Users' text is only ever shown as text."""
 
-import re
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -12,13 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextC
 
 from srlfw.files import write_texts
 from srlfw.reporting import Reporter
-
-_CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-
-
-def printable(text: object) -> str:
-    """The text with control characters spelled out, so that it cannot steer the terminal."""
-    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+from srlfw.reporting import printable as printable
 
 
 def console(stderr: bool = False) -> Console:

@@ -23,6 +23,7 @@ from srlfw.cli.options import (
     ScoredSplit,
     SplitName,
 )
+from srlfw.cli.study import show_comparison
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.cli.views import report_view, sentence_view
 from srlfw.pipeline.recipe_files import parse_setting
@@ -89,6 +90,9 @@ def evaluate(
 def score(
     gold: Annotated[str, Argument(help="The file of right answers.")],
     predicted: Annotated[str, Argument(help="The file of predictions, for the same sentences.")],
+    other: Annotated[
+        str | None, Argument(help="A second such file, to test whether the two differ.", show_default=False)
+    ] = None,
     format: FormatName = None,
     encoding: Encoding = None,
     layer: Annotated[
@@ -96,9 +100,16 @@ def score(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Score a file of predictions, whoever made them."""
+    """Score a file of predictions, or compare two, whoever made them."""
     main = cast("srlfw.Layer | None", layer)
-    _show(srlfw.score(gold, predicted, format=format, encoding=encoding, layer=main), as_json)
+    if other is None:
+        _show(srlfw.score(gold, predicted, format=format, encoding=encoding, layer=main), as_json)
+        return
+    comparison = srlfw.compare(gold, predicted, other, format=format, encoding=encoding, layer=main)
+    if as_json:
+        print(json.dumps(comparison.record(), indent=2, ensure_ascii=False))
+    else:
+        show_comparison(comparison)
 
 
 def _show(report: srlfw.Report, as_json: bool) -> None:

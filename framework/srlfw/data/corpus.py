@@ -24,6 +24,7 @@ class Corpus:
     frames: Frames = field(default_factory=dict)
     license: str = "unknown"
     left_out: dict[str, int] = field(default_factory=dict)  # what its reader could not use, by reason
+    reader: str = ""  # the registered name of what read it
 
     def split(self, name: Split) -> list[Sentence]:
         """The sentences of one split, which must have some."""

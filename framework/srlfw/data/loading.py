@@ -36,7 +36,7 @@ def load_corpus(
     table |= {key: value for key, value in (("format", format), ("encoding", encoding)) if value}
     stated = {key: str(table.pop(key)) for key in ("name", "language", "license") if key in table}
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
-    loaded = replace(reader.read(registry, reporter), **stated)  # type: ignore[arg-type]
+    loaded = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
     for reason, count in loaded.left_out.items():
         reporter.note(f"{loaded.name}: left out {reason}: {count:,}")
     if not any(loaded.splits.values()):

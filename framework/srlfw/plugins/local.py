@@ -42,7 +42,7 @@ class LocalPlugin:
         """Run the source, once in a process. Python's own bytecode cache would miss a quick edit."""
         if self.module_name not in sys.modules:
             module = sys.modules[self.module_name] = ModuleType(self.module_name)
-            module.__file__ = str(self.path)
+            vars(module).update(__file__=str(self.path), SRLFW_SOURCE=self.source)
             try:
                 exec(compile(self.source, self.path, "exec", dont_inherit=True), vars(module))
             except BaseException:

@@ -1,0 +1,96 @@
+"""`srlfw study`, and the comparison that `srlfw score` prints for two files."""
+
+from __future__ import annotations
+
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import srlfw
+from srlfw.cli import views
+from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName, Jobs
+from srlfw.cli.terminal import console, printable, reporting, say
+from srlfw.pipeline.recipe_files import parse_setting
+
+if TYPE_CHECKING:
+    from srlfw.reports.table import Table
+
+SOME_CELLS_FAILED = 1
+DETAIL_ROWS = 12
+
+
+def study(
+    study: Annotated[str, Argument(help="A study file, or a shipped study's name such as learners.")],
+    corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the study's")] = None,
+    settings: Annotated[
+        list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the study.")
+    ] = None,
+    jobs: Jobs = 1,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+    ] = None,
+    out: Annotated[
+        Path | None, Option(help="The study's folder, where it resumes.", show_default="runs/study-NAME")
+    ] = None,
+    sentences: Annotated[
+        bool, Option(help="Quote the corpus in the report. Leave it out for licensed text.")
+    ] = True,
+    format: FormatName = None,
+    encoding: Encoding = None,
+) -> None:
+    """Compare recipes, with intervals and significance tests, and write a report."""
+    with reporting() as reporter:
+        run = srlfw.study(
+            study, corpus, settings=dict(map(parse_setting, settings or ())), jobs=jobs, scheduler=scheduler,
+            out=out, sentences=sentences, format=format, encoding=encoding, reporter=reporter,
+        )  # fmt: skip
+    for table in sorted(run.tables.values(), key=lambda table: table.headline):  # the last stay in sight
+        _show(table, len(table.rows) if table.headline else DETAIL_ROWS)
+    results = run.results
+    say(f"Ran {results.cells_run:,} cells and reused {results.cells_reused:,}. The report:")
+    say(f"  {run.folder / 'report.html'}", "bold")
+    if results.failures:
+        say(f"{len(results.failures):,} cells failed; {run.folder / 'study.json'} has the details.", "red")
+        raise Exit(SOME_CELLS_FAILED)
+
+
+def _show(table: Table, limit: int) -> None:
+    drawn = views.table(table.headers, islice(table.shown_rows(), limit))
+    for shown, column in zip(drawn.columns, table.columns, strict=True):
+        shown.justify = "right" if column.style else "left"
+    more = f" {len(table.rows) - limit:,} more rows are in the file." if len(table.rows) > limit else ""
+    console().print(printable(f"{table.title}  (tables/{table.key}.csv)"), style="bold")
+    console().print(drawn)
+    console().print(printable(f"{table.note}{more}".strip()), style="dim", end="\n\n")
+
+
+def show_comparison(comparison: srlfw.Comparison) -> None:
+    scores = [
+        (
+            name,
+            file,
+            report.counts.precision,
+            report.counts.recall,
+            f1.value,
+            f"{f1.low:.2f} to {f1.high:.2f}",
+        )
+        for name, file, report, f1 in zip(
+            "AB", comparison.files, comparison.reports, comparison.f1, strict=True
+        )
+    ]
+    differences = [
+        (figure.replace("f1", "F1"), f"{d.value:+z.2f}", f"{d.low:+z.2f} to {d.high:+z.2f}", f"{d.p:.4f}")
+        for figure, d in comparison.differences.items()
+    ]
+    first = comparison.reports[0]
+    console().print(
+        views.table(("", first.layer, "precision", "recall", "F1", "95% interval"), scores, 2), ""
+    )
+    console().print(views.table(("A less B", "difference", "95% interval", "p"), differences), "")
+    console().print(
+        f"Bootstrap intervals and a two-sided paired randomization test, each by {comparison.resamples:,} "
+        f"resamples of {first.sentences:,} sentences.",
+        style="dim",
+    )

@@ -1,0 +1,1 @@
+"""A study's results as tables and charts, and those as HTML, CSV, Markdown and LaTeX."""

@@ -1,0 +1,50 @@
+"""A score taken apart by the labels of its counts."""
+
+from collections.abc import Sequence
+
+from srlfw.reports.standings import Standings
+from srlfw.reports.table import COUNT, SCORE, Column, Table, Value, columns
+from srlfw.statistics.resampling import figure_of
+from srlfw.studies.cells import BREAKDOWNS
+
+
+def scores_by(standings: Standings, metric: str, order: Sequence[str] = ()) -> list[list[Value]]:
+    """Each label, how often gold has it, and each system's F1. By default the commonest is first."""
+    systems = [system.final.by_label(metric) for system in standings.systems]
+    in_gold = {label: int(seeds[0, 0] + seeds[0, 2]) for system in systems for label, seeds in system.items()}
+    labels = order or sorted(in_gold, key=lambda label: (-in_gold[label], label))
+    return [
+        [label, in_gold[label], *(float(figure_of(s[label]).mean()) if label in s else None for s in systems)]
+        for label in labels
+        if label and label in in_gold
+    ]
+
+
+def columns_by(standings: Standings, what: str) -> list[Column]:
+    return [Column(what), Column("In gold", COUNT), *columns(SCORE, *standings.names)]
+
+
+def by_label(standings: Standings, what: str = "label") -> Table:
+    rows = scores_by(standings, standings.layer)
+    return Table(f"by-{what}", f"F1 by {what}", "", columns_by(standings, what.title()), rows)
+
+
+def other_metrics(standings: Standings) -> Table:
+    """Every metric and diagnosis that the systems' layers have."""
+    finals = [system.final for system in standings.systems]
+    found = [
+        {
+            name: final.mean("recall" if ledger.share else "f1", name)
+            for name, ledger in final.outcomes[0].ledgers.items()
+            if len(ledger.rows) and name not in BREAKDOWNS.get(standings.layer, ())
+        }
+        for final in finals
+    ]
+    names = dict.fromkeys(name for scores in found for name in scores if name != standings.layer)
+    return Table(
+        "metrics",
+        "Other metrics",
+        "F1, or for a share its percentage.",
+        [Column("Metric"), *columns(SCORE, *standings.names)],
+        [[name, *(scores.get(name) for scores in found)] for name in names],
+    )

@@ -1,0 +1,61 @@
+"""Two files of predictions for the same gold, whoever made them."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, get_args
+
+from srlfw.data.reading import read
+from srlfw.data.sentence import Layer
+from srlfw.errors import SrlfwError
+from srlfw.files import PathLike, display_name
+from srlfw.plugins.registry import Registry
+from srlfw.scoring.scorer import Report, paired, score_sentences
+from srlfw.statistics.ledger import Ledger
+from srlfw.statistics.resampling import RESAMPLES, Difference, Estimate, Figure, Resampling
+
+
+@dataclass(frozen=True)
+class Comparison:
+    files: list[str]
+    reports: list[Report]
+    f1: list[Estimate]
+    differences: dict[Figure, Difference]  # the first file less the second
+    resamples: int
+
+    def record(self) -> dict[str, Any]:
+        systems = [
+            {"file": file, **report.record(), "f1_interval": [f1.low, f1.high]}
+            for file, report, f1 in zip(self.files, self.reports, self.f1, strict=True)
+        ]
+        differences = {figure: asdict(difference) for figure, difference in self.differences.items()}
+        return {"systems": systems, "differences": differences, "resamples": self.resamples}
+
+
+def compare(
+    gold: PathLike,
+    first: PathLike,
+    second: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    layer: Layer | None = None,
+    resamples: int = RESAMPLES,
+    registry: Registry | None = None,
+) -> Comparison:
+    """Score two files of predictions, with bootstrap intervals and a paired randomization test."""
+    registry = registry or Registry()
+    truths, *systems = (
+        list(read(path, format, encoding, registry=registry)) for path in (gold, first, second)
+    )
+    files = [display_name(first), display_name(second)]
+    reports = [score_sentences(truths, s, [layer] if layer else None, registry=registry) for s in systems]
+    main = reports[0].layer
+    if reports[1].layer != main:
+        raise SrlfwError(
+            f"{files[0]} predicts {main}, and {files[1]} {reports[1].layer}; choose one with --layer"
+        )
+    ledgers = [Ledger.counted(reports[0].metrics[main].count, main, list(paired(truths, s))) for s in systems]
+    resampling = Resampling([ledger.by_sentence()[:, None] for ledger in ledgers], resamples)
+    differences = {figure: resampling.difference(0, 1, figure) for figure in get_args(Figure)}
+    return Comparison(
+        files, reports, [resampling.estimate(0), resampling.estimate(1)], differences, resamples
+    )

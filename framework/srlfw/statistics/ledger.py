@@ -1,0 +1,74 @@
+"""A metric's counts, kept sentence by sentence so that sentences can be resampled."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from srlfw.arrays import Ints
+from srlfw.data.sentence import Layer, Sentence
+from srlfw.scoring.metric import Counts, Tally
+
+
+@dataclass(frozen=True)
+class Ledger:
+    sentences: int
+    labels: list[str]
+    rows: Ints  # [entries, 5]: sentence, label, correct, excess, missed
+    share: bool = False  # it is one percentage, reported as recall
+
+    @staticmethod
+    def of(tallies: Sequence[Mapping[str, Counts]], share: bool = False) -> Ledger:
+        """From each sentence's counts by label."""
+        numbers: dict[str, int] = {}
+        rows = [
+            (place, numbers.setdefault(label, len(numbers)), counts.correct, counts.excess, counts.missed)
+            for place, tally in enumerate(tallies)
+            for label, counts in tally.items()
+        ]
+        return Ledger(len(tallies), list(numbers), np.array(rows, np.int64).reshape(-1, 5), share)
+
+    @staticmethod
+    def counted(
+        count: Callable[[Sentence, Sentence, Tally], None],
+        layer: Layer,
+        pairs: Sequence[tuple[Sentence, Sentence]],
+        share: bool = False,
+    ) -> Ledger:
+        """Count pairs of a gold and a predicted sentence, except where gold does not annotate the layer."""
+        tallies = [Tally() for _ in pairs]
+        for (truth, guess), tally in zip(pairs, tallies, strict=True):
+            if truth.has(layer):
+                count(truth, guess, tally)
+        return Ledger.of(tallies, share)
+
+    @staticmethod
+    def joined(parts: Iterable[Ledger]) -> Ledger:
+        """The ledger of several runs of sentences, one after another."""
+        numbers: dict[str, int] = {}
+        sentences, blocks = 0, []
+        for part in parts:
+            renumbered = np.array(
+                [numbers.setdefault(label, len(numbers)) for label in part.labels], np.int64
+            )
+            blocks.append(np.c_[part.rows[:, 0] + sentences, renumbered[part.rows[:, 1]], part.rows[:, 2:]])
+            sentences += part.sentences
+        return Ledger(sentences, list(numbers), np.vstack(blocks), part.share)
+
+    def by_sentence(self, label: str | None = None) -> Ints:
+        """[sentences, 3]: correct, excess and missed, of one label or of all."""
+        rows = self.rows
+        if label is not None:
+            rows = rows[rows[:, 1] == (self.labels.index(label) if label in self.labels else -1)]
+        return _sum_by(rows[:, 0], rows, self.sentences)
+
+    def by_label(self) -> dict[str, Ints]:
+        return dict(zip(self.labels, _sum_by(self.rows[:, 1], self.rows, len(self.labels)), strict=True))
+
+
+def _sum_by(groups: Ints, rows: Ints, size: int) -> Ints:
+    sums = np.zeros((size, 3), np.int64)
+    np.add.at(sums, groups, rows[:, 2:])
+    return sums
