@@ -4,6 +4,7 @@
 from .data.corpus import SPLITS as SPLITS
 from .data.corpus import Corpus as Corpus
 from .data.corpus import Split as Split
+from .data.dependencies import widen as widen
 from .data.loading import load_corpus as load_corpus
 from .data.loading import sentences_of as sentences_of
 from .data.reading import open_source as open_source
@@ -108,6 +109,9 @@ from .pipeline.strategy import Strategy as Strategy
 # For languages, formats, corpora and metrics
 from .data.corpus import CorpusReader as CorpusReader
 from .data.corpus import split_by_tenths as split_by_tenths
+from .data.dependencies import DEPENDENCY_HEADS as DEPENDENCY_HEADS
+from .data.dependencies import dependency_heads as dependency_heads
+from .data.dependencies import head_word as head_word
 from .data.downloads import Download as Download
 from .data.downloads import GitDownload as GitDownload
 from .data.downloads import Repository as Repository

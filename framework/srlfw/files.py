@@ -1,7 +1,6 @@
 """Opening users' files, and writing ours so that a failure leaves nothing half done."""
 
 import bz2
-import codecs
 import gzip
 import io
 import lzma
@@ -44,20 +43,20 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
 def decode_lines(stream: IO[bytes], source: str, encoding: str = "utf-8") -> Iterator[str]:
     """The lines of a stream, each ending in a plain newline except perhaps the last."""
     try:
-        codec = codecs.lookup(encoding).name
+        text = io.TextIOWrapper(stream, encoding)
     except LookupError:
         raise SrlfwError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
-    text = io.TextIOWrapper(stream, "utf-8-sig" if codec == "utf-8" else codec)
     try:
         while line := text.readline(MAX_LINE_CHARACTERS):
             if len(line) == MAX_LINE_CHARACTERS:
                 raise SrlfwError(f"{source}: a line is past the limit of {len(line):,} characters")
-            yield line
+            # Files that were joined end to end have a byte order mark at the start of each.
+            yield line.removeprefix("\ufeff") or "\n"
     except UnicodeError:
         raise SrlfwError(
             f"{source} is not {encoding} text; name its encoding with --encoding (gb18030, big5, utf-16, ...)"
         ) from None
-    except (EOFError, gzip.BadGzipFile, lzma.LZMAError, zlib.error) as error:
+    except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise SrlfwError(f"{source} is damaged: {error}") from None
     finally:
         if not stream.closed:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from srlfw import Format, Record, RecordError, blocks
+from srlfw_formats.repeats import join_repeats
 
 Column: TypeAlias = Sequence[str]
 
@@ -14,7 +15,7 @@ class Columns(Format):
     """A row for each word, and blank lines between sentences."""
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        return blocks(lines)
+        return join_repeats(blocks(lines), self.parse)
 
 
 def fields(line: str) -> list[str]:

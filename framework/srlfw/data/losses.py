@@ -56,9 +56,9 @@ def _losses(sentence: Sentence, read_back: Sentence) -> Iterator[tuple[str, str]
             yield _LEFT_OUT, name
         elif not (value <= has[name] if isinstance(value, frozenset) else value == has[name]):
             yield _CHANGED, name
-    if "predicates" not in had and has.get("predicates") == []:
+    if "predicates" not in had and "predicates" in has:
         yield _FILLED, "predicates"
-    elif had.get("arguments", {}).keys() < has.get("arguments", {}).keys() and "predicates" in had:
+    elif had.get("arguments", {}).keys() < has.get("arguments", {}).keys():
         yield _FILLED, "arguments"
 
 

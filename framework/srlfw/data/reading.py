@@ -1,10 +1,9 @@
 """Reading a file of sentences, in the format that is named or that its name and shape show."""
 
-import io
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import IO
+from itertools import chain, repeat
 
 from srlfw.data.formats import Format, Record
 from srlfw.data.sentence import Sentence
@@ -12,7 +11,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, decode_lines, display_name, open_bytes, plain_suffix
 from srlfw.plugins.registry import Registry
 
-SNIFFED_BYTES = 1 << 15
+SNIFFED_CHARACTERS = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -29,22 +28,24 @@ class Source:
 
 @contextmanager
 def open_source(
-    path: PathLike, registry: Registry, format: str | None = None, encoding: str | None = None
+    path: PathLike, registry: Registry, format: str | Format | None = None, encoding: str | None = None
 ) -> Iterator[Source]:
     name = display_name(path)
+    choices = _choices(path, registry, format)
     with open_bytes(path) as stream:
-        if format:
-            chosen = registry.create(Format, format)
-        else:
-            start, stream = _look_ahead(stream)
-            chosen = _recognize(start, path, registry, encoding)
-        lines = decode_lines(stream, name, encoding or chosen.encoding)
+        lines = decode_lines(
+            stream, name, encoding or (choices[0].encoding if len(choices) == 1 else "utf-8")
+        )
+        chosen = choices[0]
+        if len(choices) > 1:
+            start, lines = _look_ahead(lines, 1 if stream.isatty() else SNIFFED_CHARACTERS)
+            chosen = _recognize(start, choices, name)
         yield Source(name, chosen, chosen.cut(lines, name))
 
 
 def read(
     path: PathLike,
-    format: str | None = None,
+    format: str | Format | None = None,
     encoding: str | None = None,
     *,
     registry: Registry | None = None,
@@ -54,37 +55,34 @@ def read(
         yield from source
 
 
-def _recognize(start: bytes, path: PathLike, registry: Registry, encoding: str | None) -> Format:
+def _choices(path: PathLike, registry: Registry, format: str | Format | None) -> list[Format]:
+    if format:
+        return [registry.create(Format, format) if isinstance(format, str) else format]
     formats = [registry.create(Format, name) for name in registry.names("format")]
-    named = [format for format in formats if plain_suffix(path) in format.suffixes]
-    if len(named) == 1:
-        return named[0]
-    # Shapes are ASCII, so bytes of another encoding do not hide them.
-    text = start.decode(encoding or "utf-8", "replace").removeprefix("\ufeff")
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    suffix = plain_suffix(path)
+    return [format for format in formats if suffix in format.suffixes] or formats
+
+
+def _look_ahead(lines: Iterator[str], characters: int) -> tuple[list[str], Iterator[str]]:
+    """The first lines that are not blank, and all the lines from the start. A pipe cannot be rewound."""
+    held: list[str] = []
+    leading = 0
+    for line in lines:
+        if not held and line.isspace():
+            leading += 1
+            continue
+        held.append(line)
+        if (characters := characters - len(line)) <= 0:
+            break
+    start = [line.strip(" \t\n")[:SNIFFED_CHARACTERS] for line in held if not line.isspace()]
+    return start, chain(repeat("\n", leading), held, lines)
+
+
+def _recognize(lines: list[str], formats: list[Format], name: str) -> Format:
     if not lines:
         return formats[0]  # nothing, in any format
-    if len(start) >= SNIFFED_BYTES:
-        lines = lines[:-1] or lines
-    fitting = [format for format in named or formats if format.recognizes(lines)]
+    fitting = [format for format in formats if format.recognizes(lines)]
     if len(fitting) != 1:
         choices = ", ".join(sorted(format.name for format in fitting or formats))
-        raise SrlfwError(f"cannot tell the format of {display_name(path)}; give --format ({choices})")
+        raise SrlfwError(f"cannot tell the format of {name}; give --format ({choices})")
     return fitting[0]
-
-
-def _look_ahead(stream: IO[bytes]) -> tuple[bytes, IO[bytes]]:
-    """A stream's first bytes, and a stream that still starts with them. A pipe cannot be rewound."""
-    start = stream.readline() if stream.isatty() else stream.read(SNIFFED_BYTES)
-    return start, io.BufferedReader(_Replay(start, stream))
-
-
-class _Replay(io.RawIOBase):
-    def __init__(self, start: bytes, rest: IO[bytes]) -> None:
-        self._parts = [io.BytesIO(start), rest]
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        return next(filter(None, (part.readinto1(buffer) for part in self._parts)), 0)  # type: ignore[attr-defined]

@@ -1,0 +1,136 @@
+"""CoNLL-2005's words and syntax, followed by the columns of `props`.
+
+The task came as a file for each kind of column, which people paste together as they need. So a column is
+known by what it holds, not by its place.
+"""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from srlfw import OUTSIDE, PLACEHOLDER, Argument, Chunk, Proposition, RecordError, Sentence
+from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
+from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
+from srlfw_formats.iob import has_predicate_tag, is_span_tag
+from srlfw_formats.props import (
+    add_rolesets,
+    lemma_column,
+    marked_proposition,
+    read_propositions,
+    read_roles,
+    role_columns,
+    sense_column,
+)
+from srlfw_formats.stars import STAR, is_star_cell, read_tree, write_tree
+
+ENTITIES = {"PER", "LOC", "ORG", "MISC"}
+
+
+class Conll2005(Columns):
+    """Words, then any of tags, chunks, a tree and senses, then predicates and their arguments."""
+
+    name = "conll2005"
+    suffixes = (".conll2005",)
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        rows = list(map(fields, lines))
+        if len(rows[0]) < 2 or _is_numbered(rows) or all(is_star_cell(c) for row in rows for c in row[1:2]):
+            return False
+        last = [row[-1] for row in rows]
+        if is_span_tag(last[0]):
+            return has_predicate_tag(last)
+        return last[0] == NONE or any(map(is_star_cell, rows[0][1:]))
+
+    def parse(self, text: str) -> Sentence:
+        words, *columns = split_columns(text)
+        if not columns:
+            raise RecordError("one column, where a row has a word and then at least a lemma or -")
+        sentence = Sentence(SPACES.restore_all(words))
+        columns, sentence.props = _take_propositions(columns)
+        if columns and _is_senses(columns[-1], sentence.props or [], len(columns)):
+            senses = columns.pop()
+            add_rolesets(sentence.props or [], senses)
+            if senses[0] == PLACEHOLDER and not sentence.props:
+                sentence.props = None
+        plain = [column for column in columns if not _holds_spans(column)]
+        # A tag such as Sinica's I looks like IOB, so tags are looked for in their usual place too.
+        if plain or (columns and all(len(cell) == 1 and cell != STAR for cell in columns[0])):
+            sentence.pos = tags_read(tags := (plain or columns)[0])
+            columns = [column for column in columns if column is not tags]
+        _add_syntax(sentence, list(filter(_holds_spans, columns)))
+        return sentence
+
+    def write(self, sentence: Sentence) -> str:
+        length, lemmas = len(sentence.words), lemma_column(sentence)
+        senses = [PLACEHOLDER] * length if sentence.props is None else sense_column(sentence, lemmas, NONE)
+        return join_columns([
+            SPACES.spell_all(sentence.words), tags_to_write(sentence), write_tree(sentence.tree, length),
+            [STAR] * length, senses, lemmas, *role_columns(sentence),
+        ])  # fmt: skip
+
+
+def _is_numbered(rows: Sequence[Sequence[str]]) -> bool:
+    """Whether these are the rows of a later task, which number their words."""
+    first = rows[0]
+    return (len(first) >= 10 and first[0] == "1" and not any(map(is_star_cell, first[1:]))) or (
+        len(first) >= 8 and first[1].isdecimal() and first[2].isdecimal()
+    )
+
+
+def _holds_spans(column: Column) -> bool:
+    """By most of its cells, so that one bad cell is reported, and does not hide the column."""
+    fitting = sum(is_star_cell(cell) or is_span_tag(cell) for cell in column)
+    return NONE not in column and (2 * fitting > len(column) or (STAR in column[0] and STAR in column[-1]))
+
+
+def _take_propositions(columns: list[Column]) -> tuple[list[Column], list[Proposition] | None]:
+    """The propositions, and the columns that stand before theirs."""
+    first = len(columns)
+    while first:
+        lemmas, roles = columns[first - 1], columns[first:]
+        is_only_tags = len(columns) == 1 and NONE not in lemmas
+        if len(filled(lemmas)) == len(roles) and (NONE in lemmas or first > 1 or len(lemmas) > 2):
+            return columns[: first - 1], read_propositions(lemmas, roles)
+        if not _holds_spans(lemmas):
+            if NONE in lemmas or not (roles or is_only_tags):
+                return columns[: first - 1], read_propositions(lemmas, roles)
+            break
+        first -= 1
+    # With no column of lemmas, each column of arguments marks its own predicate.
+    props: list[Proposition] = []
+    before = list(columns)
+    while len(before) > first and (prop := marked_proposition(read_roles(before[-1]))):
+        props.insert(0, prop)
+        before.pop()
+    if not props and set(before[-1]) == {OUTSIDE}:
+        return before[:-1], []
+    return before, props or None
+
+
+def _is_senses(column: Column, props: list[Proposition], place: int) -> bool:
+    if place > 1 and column.count(PLACEHOLDER) == len(column):
+        return True
+    rows = filled(column)
+    if len(rows) == len(column) and place == 1:
+        return False  # the tags of a sentence that has only predicates
+    return {prop.predicate for prop in props}.issuperset(rows) and not _holds_spans(column)
+
+
+def _add_syntax(sentence: Sentence, columns: list[Column]) -> None:
+    """The tree is the richest column that one bracket covers, and the chunks are a flat column before it."""
+    found = [(column, spans) for column in columns if (spans := read_roles(column))]
+    found = [(column, spans) for column, spans in found if not ENTITIES.issuperset(s.role for s in spans)]
+    trees = [
+        (len(spans), place)
+        for place, (column, spans) in enumerate(found)
+        if is_star_cell(column[0]) and (spans[0].start, spans[0].end) == (0, len(column))
+    ]
+    if trees:
+        place = max(trees)[1]
+        sentence.tree, found = read_tree(found[place][0]), found[:place]
+    if found and _are_chunks(spans := found[0][1]):
+        sentence.chunks = [Chunk(span.start, span.end, span.role) for span in spans]
+
+
+def _are_chunks(spans: list[Argument]) -> bool:
+    flat = all(before.end <= after.start for before, after in pairwise(spans))
+    return flat and any(span.role != "S" for span in spans)  # clauses are all S

@@ -1,0 +1,21 @@
+"""The Chinese PropBank's lines, which only point into a treebank."""
+
+import re
+from collections.abc import Sequence
+
+from srlfw import Format, RecordError, Sentence
+
+
+class Cpb(Format):
+    """Standoff propositions, which the corpus reader `cpb` reads together with their trees."""
+
+    name = "cpb"
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        return bool(re.match(r"\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+\S+\s+\d+:\d+\S*-", lines[0]))
+
+    def parse(self, text: str) -> Sentence:
+        raise RecordError(
+            "these propositions point into a treebank, so they cannot be read alone. Write a corpus TOML "
+            'with format = "cpb", trees = "FOLDER", propositions = "FILE" and frames = "FOLDER", and give that'
+        )

@@ -1,0 +1,92 @@
+"""A proposition on one line: `我/PN/S-ARG0 看/VV/rel 书/NN/S-ARG1`."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from srlfw import (
+    CONTINUATION,
+    OUTSIDE,
+    PREDICATE_ROLE,
+    Format,
+    Proposition,
+    Record,
+    RecordError,
+    Sentence,
+    span_tags,
+)
+from srlfw_formats.columns import fields
+from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
+from srlfw_formats.iob import is_span_tag, spans_of_tags
+from srlfw_formats.props import in_order, marked_proposition
+from srlfw_formats.repeats import join_repeats
+
+PREDICATE_TAG = "rel"
+_NAMES = Escapes("/")  # of tags and roles; a word needs none, as slashes count from the right
+
+
+class Slashed(Format):
+    """Tokens like word/TAG/ROLE, with the sentence repeated for each predicate; or just word/TAG."""
+
+    name = "slashed"
+    suffixes = (".slashed",)
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        tokens = [token.rpartition("/") for token in fields(lines[0])]
+        return all(word and tag and (tag[0].isalnum() or len(tag) < 6) for word, _, tag in tokens) and not (
+            lines[0].startswith(('{"', "<"))
+            or any(" [" in f" {line}" and line.endswith("]") for line in lines)
+        )
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        return join_repeats(super().records(lines), self.parse)
+
+    def parse(self, text: str) -> Sentence:
+        tokens = fields(text)
+        parts = [token.rsplit("/", 2) for token in tokens]
+        has_role = [len(part) == 3 and is_span_tag(part[2]) for part in parts]
+        # Among words with slashes, such as 1/2/CD, a tag may look like a role by chance; rel does not.
+        if not (
+            all(has_role) or sum(has_role) > len(tokens) / 2 or any(p[-1] == PREDICATE_TAG for p in parts)
+        ):
+            words, tags = _columns(tokens, [token.rsplit("/", 1) for token in tokens], "word/TAG")
+            return Sentence(SPACES.restore_all(words), tags_read(tags, _NAMES))
+        words, tags, roles = _columns(tokens, parts, "word/TAG/ROLE")
+        try:
+            spans = spans_of_tags(_NAMES.restore_all(roles))
+        except RecordError as error:
+            raise RecordError(f"word {error.line}: {error}") from None
+        prop = marked_proposition(spans)
+        if spans and not prop:
+            raise RecordError(f"the line has arguments, but no word whose role is {PREDICATE_TAG}")
+        return Sentence(SPACES.restore_all(words), tags_read(tags, _NAMES), props=[prop] if prop else [])
+
+    def write(self, sentence: Sentence) -> str:
+        columns = SPACES.spell_all(sentence.words), tags_to_write(sentence, _NAMES)
+        length = len(sentence.words)
+        if sentence.props is None:
+            return _line(*columns)
+        lines = [_line(*columns, _role_tags(prop, length)) for prop in in_order(sentence)]
+        return "".join(lines) or _line(*columns, [OUTSIDE] * length)
+
+
+def _columns(tokens: list[str], parts: list[list[str]], shape: str) -> Iterable[Sequence[str]]:
+    width = shape.count("/") + 1
+    for token, part in zip(tokens, parts, strict=True):
+        if len(part) != width or "" in part:
+            raise RecordError(f"cannot read {token[:40]!r}; this line's tokens are {shape}")
+    return zip(*parts, strict=True)
+
+
+def _line(*columns: Sequence[str]) -> str:
+    return " ".join(map("/".join, zip(*columns, strict=True))) + "\n"
+
+
+def _role_tags(prop: Proposition, length: int) -> list[str]:
+    """A word has one tag, so an argument that overlaps the predicate or an earlier one cannot be shown."""
+    tags = [OUTSIDE] * length
+    tags[prop.predicate] = PREDICATE_TAG
+    spans = sorted((arg.start, arg.end, _NAMES.spell(arg.role)) for arg in prop.args or ())
+    spans += [(word, word + 1, CONTINUATION + PREDICATE_ROLE) for word in prop.particles or ()]
+    for start, end, role in spans:
+        if tags[start:end].count(OUTSIDE) == end - start:
+            tags[start:end] = span_tags(role, end - start, "iobes")
+    return tags
