@@ -1,6 +1,7 @@
 """A margin over whole sequences: the averaged structured perceptron, with a cost on each wrong label."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srlfw import FORBIDDEN, Bools, Examples, Floats, Ints, Training
 from srlfw.kernels import constrain, kernel, viable_labels, viterbi
@@ -25,7 +26,7 @@ def fit_sequences(
     random = np.random.default_rng(training.seed)
     for epoch in training.reporter.track(range(epochs), training.description):
         order = random.permutation(len(offsets) - 1)
-        times = (epoch + np.arange(len(order), dtype=np.float32) / len(order)) / epochs
+        times = (epoch + np.arange(len(order)) / len(order)) / epochs
         _learn(
             (table, late_table), (transitions, late_transitions), pairs, offsets, viable,
             examples.undecided, answers, order, times, rates,
@@ -37,7 +38,8 @@ def fit_sequences(
 @kernel
 def _learn(
     tables: tuple[Floats, Floats], transitions: tuple[Floats, Floats], pairs: Pairs, offsets: Ints,
-    viable: Bools, undecided: Bools, answers: Ints, order: Ints, times: Floats, rates: tuple[float, float],
+    viable: Bools, undecided: Bools, answers: Ints, order: Ints,
+    times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
     no_extra = np.empty(0, np.uint64)
     for step, sequence in enumerate(order):
