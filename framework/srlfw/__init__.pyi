@@ -126,6 +126,7 @@ from .data.sentence import MAX_SENTENCE_WORDS as MAX_SENTENCE_WORDS
 from .data.sentence import PLACEHOLDER as PLACEHOLDER
 from .data.sentence import Origin as Origin
 from .data.tree import MAX_TREE_DEPTH as MAX_TREE_DEPTH
+from .data.tree import bare_label as bare_label
 from .data.tree import span_of as span_of
 from .data.user_corpus import Files as Files
 from .errors import RecordError as RecordError

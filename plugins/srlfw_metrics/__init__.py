@@ -1,9 +1,9 @@
 """The standard metrics."""
 
 from srlfw import hookimpl
-from srlfw_metrics import arguments, words
+from srlfw_metrics import arguments, trees, words
 
 
 @hookimpl
 def srlfw_metrics() -> list[type]:
-    return [*arguments.METRICS, *words.METRICS]
+    return [*arguments.METRICS, *trees.METRICS, *words.METRICS]

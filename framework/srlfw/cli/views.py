@@ -12,6 +12,7 @@ from rich.text import Text
 from xxhash import xxh3_64_intdigest
 
 from srlfw.cli.terminal import printable
+from srlfw.cli.tree_view import tree_lines
 
 if TYPE_CHECKING:
     from srlfw.data.sentence import Sentence
@@ -76,7 +77,9 @@ def _sentence_lines(sentence: Sentence) -> Iterator[RenderableType]:
     for prop in sentence.props or ():
         spans = [(arg.start, arg.end, arg.role) for arg in prop.args or ()]
         yield _bracketed(sentence.words, [*spans, (prop.predicate, prop.predicate + 1, "V")])
-    if sentence.props == []:
+    if sentence.props is None and sentence.tree:
+        yield from tree_lines(sentence.tree, sentence)
+    elif sentence.props == []:
         yield Text("  (no predicate)", "dim")
     elif sentence.props is None and sentence.chunks:
         yield _bracketed(sentence.words, [(c.start, c.end, c.label) for c in sentence.chunks])

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from srlfw.data.roles import canonical_role
 from srlfw.data.sentence import Chunk
-from srlfw.data.tree import Tree
+from srlfw.data.tree import Tree, bare_label
 from srlfw.plugins.component import Component
 
 _CORE_ROLE = re.compile(r"ARG[0-9]")
@@ -66,5 +66,5 @@ class Language(Component):
         return sorted(chunks, key=lambda chunk: chunk.start)
 
     def category(self, label: str) -> str:
-        """A phrase label less its function tags and indices: `NP-SBJ-1` -> `NP`."""
-        return label.partition("-")[0].partition("=")[0] or label
+        """What head rules and chunks call a phrase with this label."""
+        return bare_label(label)

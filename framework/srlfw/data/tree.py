@@ -43,5 +43,10 @@ class Tree:
         return Tree(self.label, children)
 
 
+def bare_label(label: str) -> str:
+    """A phrase label less its function tags and indices: `NP-SBJ-1` -> `NP`."""
+    return label.partition("-")[0].partition("=")[0] or label
+
+
 def span_of(node: Tree | int) -> tuple[int, int]:
     return (node.start, node.end) if isinstance(node, Tree) else (node, node + 1)

@@ -26,7 +26,11 @@ class InputPolicy:
         keep: Collection[Layer],
         replace: Collection[Layer],
     ) -> None:
-        self._predicted = set(recipe.predicts)
+        self._predicted: set[Layer] = set()
+        required: set[Layer] = set()
+        for stage in recipe.stages.values():
+            required |= stage.needs - self._predicted
+            self._predicted |= {stage.gives, *stage.fills} - required
         for layer in (*keep, *replace):
             if layer not in LAYERS:
                 raise unknown("layer", layer, LAYERS)
@@ -34,9 +38,8 @@ class InputPolicy:
             raise SrlfwError(f"this model cannot replace {min(impossible)}, since it does not predict it")
         kept = KEPT | {"tree"} if "heads" in self._predicted else KEPT
         self._replaced = (self._predicted - kept - set(keep)) | set(replace)
-        needed = {layer for stage in recipe.stages.values() for layer in stage.needs}
-        self._required = [layer for layer in LAYERS if layer in needed - self._predicted]
-        self._reads_tags = "pos" in needed
+        self._required = [layer for layer in LAYERS if layer in required]
+        self._reads_tags = any("pos" in stage.needs | stage.fills for stage in recipe.stages.values())
         self._language = language
         self._tags = tags
         self._known_tags = set(tags)

@@ -66,14 +66,14 @@ class Model:
     def _complete_batch(self, sentences: list[Sentence]) -> list[Sentence]:
         batch = None
         for name, stage in self.recipe.stages.items():
-            lacking = [sentence for sentence in sentences if not sentence.has(stage.gives)]
+            lacking = [s for s in sentences if not (s.has(stage.gives) and all(map(s.has, stage.fills)))]
             if not lacking:
                 continue
             # Stages share a batch, and so its columns, while they work on the same words.
             if batch is None or not _same(batch.sentences, lacking):
                 batch = self.context.batch(lacking)
             self.predictors[name].predict(batch)
-            if stage.gives == "words":
+            if stage.gives == "words" or stage.fills:
                 batch = None
         return sentences
 

@@ -57,7 +57,9 @@ class Recipe(Options):
             return stages
         available, waiting, ordered = set(info.data["given"]), dict(stages), {}
         while waiting:
-            name = next((name for name, stage in waiting.items() if stage.needs <= available), None)
+            coming = {stage.gives for stage in waiting.values()}
+            ready = (name for name, s in waiting.items() if s.needs | (s.fills & coming) <= available)
+            name = next(ready, None)
             if name is None:
                 name, stage = next(iter(waiting.items()))
                 raise SrlfwError(
@@ -67,12 +69,14 @@ class Recipe(Options):
             stage = ordered[name] = waiting.pop(name)
             if stage.gives in available:
                 raise SrlfwError(f"{name} gives {stage.gives}, which `given` or another stage gives too")
-            available.add(stage.gives)
+            available |= {stage.gives, *stage.fills}
         return ordered
 
     @property
     def predicts(self) -> list[Layer]:
-        return [stage.gives for stage in self.stages.values()]
+        """The layers that a run predicts, in order."""
+        layers = (layer for stage in self.stages.values() for layer in (*sorted(stage.fills), stage.gives))
+        return [layer for layer in dict.fromkeys(layers) if layer not in self.given]
 
     def table(self) -> dict[str, Any]:
         """What a model stores, which therefore names no code to run."""

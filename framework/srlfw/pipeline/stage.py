@@ -74,7 +74,7 @@ class Predictor:
     """A trained stage. It must be safe to call from several threads."""
 
     def predict(self, batch: Batch) -> None:
-        """Write the stage's layer into the batch's sentences, which lack it."""
+        """Write the stage's layer into the batch's sentences, which lack it or one that the stage fills."""
         raise NotImplementedError
 
     def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
@@ -91,6 +91,8 @@ class Stage(Component):
     kind = "stage"
     selectors = ("strategy", "stage")
     gives: ClassVar[Layer]
+    fills: ClassVar[frozenset[Layer]] = frozenset()
+    """Layers that it uses where a sentence has them and writes where not, as a parser does tags."""
 
     train_on: Literal["gold", "predicted"] = Field(
         "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"

@@ -51,7 +51,7 @@ def train(
 
 def _check_layers(recipe: Recipe, gold: Sequence[Sentence], corpus: str) -> None:
     for name, stage in recipe.stages.items():
-        for layer in sorted({*stage.needs, stage.gives}):
+        for layer in sorted({*stage.needs, *stage.fills, stage.gives}):
             if not any(sentence.has(layer) for sentence in gold):
                 raise SrlfwError(
                     f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
@@ -67,9 +67,10 @@ def _fit_stages(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> d
         inputs = predicted if stage.train_on == "predicted" else [s.only(earlier) for s in gold]
         within = context.within(name)
         states[name] = fit_annotated(stage, inputs, gold, within)
-        if stage.gives in _wanted_predicted([later for _, later in stages[place + 1 :]]):
+        written = {stage.gives, *stage.fills} - earlier
+        if written & _wanted_predicted([later for _, later in stages[place + 1 :]]):
             cross_validate(stage, inputs, gold, predicted, recipe.folds, within)
-        earlier.add(stage.gives)
+        earlier |= written
     return states
 
 
@@ -78,7 +79,7 @@ def _wanted_predicted(stages: Sequence[Stage]) -> set[Layer]:
     wanted: set[Layer] = set()
     for stage in reversed(stages):
         if stage.train_on == "predicted" or stage.gives in wanted:
-            wanted |= stage.needs
+            wanted |= stage.needs | stage.fills
     return wanted
 
 
@@ -89,7 +90,7 @@ def fit_annotated(
     pairs = [
         _known_propositions(given, truth) if stage.gives == "arguments" else (given, truth)
         for given, truth in zip(inputs, gold, strict=True)
-        if truth.has(stage.gives) and has_all(given, stage.needs)
+        if has_all(truth, [stage.gives, *stage.fills]) and has_all(given, stage.needs)
     ]
     if not pairs:
         raise SrlfwError(f"{context.name}: no training sentence has {stage.gives} and all that it needs")

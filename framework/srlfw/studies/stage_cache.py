@@ -85,7 +85,7 @@ class StageCache(Cache):
         settings: Sequence[object] = (),
     ) -> str:
         """Layers that the stage does not read are left out, so that recipes which differ in them share it."""
-        read = {"words", stage.gives, *stage.needs}
+        read = {"words", stage.gives, *stage.needs, *stage.fills}
         read |= {below for layer, below in _RESTS_ON.items() if layer in read}
         unread = [layer for layer in LAYERS if layer not in read]
         data = [digest_sentences(sentence.without(unread) for sentence in sentences) for sentences in shown]
