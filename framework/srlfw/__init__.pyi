@@ -1,6 +1,8 @@
 """The public API. Plugins import nothing else of the core, except the compiled `srlfw.kernels`."""
 
 # For users
+from .data.checking import CorpusCheck as CorpusCheck
+from .data.checking import check_corpus as check_corpus
 from .data.corpus import SPLITS as SPLITS
 from .data.corpus import Corpus as Corpus
 from .data.corpus import Split as Split

@@ -2,10 +2,11 @@
 
 from srlfw import Files, hookimpl
 from srlfw_corpora.bundled import Sample
+from srlfw_corpora.cpb import Cpb
 from srlfw_corpora.ewt import Ewt
 from srlfw_corpora.nltk_data import Conll2000, Sinica
 
 
 @hookimpl
 def srlfw_corpora() -> list[type]:
-    return [Sample, Sinica, Ewt, Conll2000, Files]
+    return [Sample, Sinica, Ewt, Conll2000, Files, Cpb]

@@ -16,6 +16,6 @@ class Cpb(Format):
 
     def parse(self, text: str) -> Sentence:
         raise RecordError(
-            "these propositions point into a treebank, so they cannot be read alone. Write a corpus TOML "
-            'with format = "cpb", trees = "FOLDER", propositions = "FILE" and frames = "FOLDER", and give that'
+            "these propositions point into a treebank, so they cannot be read alone. Give a corpus TOML "
+            'with format = "cpb", trees = "FOLDER", propositions = "FILE" and frames = "FOLDER"'
         )

@@ -5,11 +5,12 @@ from srlfw_strategies.chunking import Chunking
 from srlfw_strategies.one_stage import OneStage
 from srlfw_strategies.two_stage import TwoStage
 from srlfw_strategies.units import ChunkByChunk, WordByWord
+from srlfw_strategies.word_chunks import WordChunks
 
 
 @hookimpl
 def srlfw_strategies() -> list[type]:
-    return [Chunking, OneStage, TwoStage]
+    return [Chunking, WordChunks, OneStage, TwoStage]
 
 
 @hookimpl

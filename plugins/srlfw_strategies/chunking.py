@@ -10,6 +10,7 @@ class Chunking(SpanTagging):
 
     name = "chunking"
     gives = "chunks"
+    stand_in = "word_chunks"
 
     def units(self, batch: Batch) -> Units:
         return Units.of_words(batch)

@@ -1,11 +1,17 @@
 """`srlfw data`."""
 
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
+from rich.console import Group, RenderableType
+from rich.text import Text
 from typer import Argument, Option, Typer
 
 import srlfw
+from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName
 from srlfw.cli.terminal import console, printable, reporting
 from srlfw.cli.views import table
 
@@ -39,3 +45,35 @@ def get(
             reader.files(reporter, copy_of)
     path = reader.download.find() if reader.download else "bundled with srlfw"
     print(printable(f"{name}: {path}\nLicense: {reader.license}"))
+
+
+@app.command()
+def check(
+    corpus: Annotated[str, Argument(help=CORPUS_HELP, metavar="NAME|PATH")],
+    format: FormatName = None,
+    encoding: Encoding = None,
+    as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Count what a corpus holds, and show what could spoil training or scoring."""
+    with reporting() as reporter:
+        report = srlfw.check_corpus(srlfw.load_corpus(corpus, format, encoding, reporter=reporter))
+    if as_json:
+        print(json.dumps(asdict(report), indent=2, ensure_ascii=False))
+    else:
+        console().print(Group(*_check_view(report)))
+
+
+def _check_view(report: "srlfw.CorpusCheck") -> Iterator[RenderableType]:
+    yield Text(printable(f"{report.corpus}, under the language rules {report.language}\n"), "bold")
+    for title, by_split in ("", report.counts), ("role", report.roles):
+        rows = []
+        for name in dict.fromkeys(name for counts in by_split.values() for name in counts):
+            counts = [own.get(name, 0) for own in by_split.values()]
+            adds_up = title or " " not in name  # lengths and shares do not
+            rows.append((name, *counts, sum(counts) if adds_up else ""))
+        if rows:
+            yield from (table((title, *by_split, "all"), rows), "")
+    found = [(finding.split, finding.what, finding.first, finding.count) for finding in report.findings]
+    found += [("", f"left out: {reason}", "", count) for reason, count in report.left_out.items()]
+    headers = "split", "to look into", "first at", "count"
+    yield table(headers, found, text_columns=3) if found else "Nothing to look into."

@@ -61,6 +61,8 @@ def convert(
     format: FormatName = None,
     encoding: Encoding = None,
     out: OutFile = None,
+    language: Annotated[str | None, Option(help="Derive chunks from trees by this language's rules.")] = None,
+    widen: Annotated[bool, Option("--widen", help="Widen roles on head words to spans.")] = False,
 ) -> None:
     """Write a file or a corpus in another format."""
     _refuse_to_overwrite(out, source)
@@ -68,9 +70,10 @@ def convert(
     target = registry.create(srlfw.Format, to)
     with reporting(out is not None or not sys.stdout.isatty()) as reporter:
         sentences = srlfw.sentences_of(
-            source, split.value if split else None, format, encoding, registry=registry, reporter=reporter
-        )
-        emit(srlfw.convert(sentences, target, reporter), out)
+            source, split.value if split else None, format, encoding,
+            language=language, registry=registry, reporter=reporter,
+        )  # fmt: skip
+        emit(srlfw.convert(map(srlfw.widen, sentences) if widen else sentences, target, reporter), out)
 
 
 def _refuse_to_overwrite(out: Path | None, *inputs: str | Path) -> None:

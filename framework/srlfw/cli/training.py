@@ -7,7 +7,7 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 from typer import Argument, Option
 
@@ -95,6 +95,8 @@ def score(
     ] = None,
     format: FormatName = None,
     encoding: Encoding = None,
+    predicted_format: Annotated[str | None, Option(help="The predictions' own format.")] = None,
+    predicted_encoding: Annotated[str | None, Option(help="The predictions' own encoding.")] = None,
     layer: Annotated[
         str | None, Option(help="The layer to score.", show_default="the last that both files have")
     ] = None,
@@ -102,10 +104,14 @@ def score(
 ) -> None:
     """Score a file of predictions, or compare two, whoever made them."""
     main = cast("srlfw.Layer | None", layer)
+    reading: dict[str, Any] = {
+        "format": format, "encoding": encoding,
+        "predicted_format": predicted_format, "predicted_encoding": predicted_encoding,
+    }  # fmt: skip
     if other is None:
-        _show(srlfw.score(gold, predicted, format=format, encoding=encoding, layer=main), as_json)
+        _show(srlfw.score(gold, predicted, layer=main, **reading), as_json)
         return
-    comparison = srlfw.compare(gold, predicted, other, format=format, encoding=encoding, layer=main)
+    comparison = srlfw.compare(gold, predicted, other, layer=main, **reading)
     if as_json:
         print(json.dumps(comparison.record(), indent=2, ensure_ascii=False))
     else:

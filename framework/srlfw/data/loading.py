@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from srlfw.data.reading import read
 from srlfw.data.sentence import Sentence
 from srlfw.data.user_corpus import splits_in
 from srlfw.errors import SrlfwError
-from srlfw.files import STANDARD_INPUT, PathLike, read_toml
+from srlfw.files import STANDARD_INPUT, PathLike, display_name, read_toml
 from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
@@ -27,13 +28,17 @@ def load_corpus(
     format: str | None = None,
     encoding: str | None = None,
     *,
+    language: str | None = None,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Corpus:
     """Read a registered corpus, one file, a folder of splits, or what a corpus TOML describes."""
     registry, reporter = registry or Registry(), reporter or Reporter()
     table, folder = _describe(corpus, registry)
-    table |= {key: value for key, value in (("format", format), ("encoding", encoding)) if value}
+    given = {"format": format, "encoding": encoding, "language": language}
+    table |= {key: value for key, value in given.items() if value}
+    if _is_toml(corpus) and table.get("format") in _layouts(registry):
+        table["reader"] = table.pop("format")  # a format that takes several files has its own reader
     stated = {key: str(table.pop(key)) for key in ("name", "language", "license") if key in table}
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
     loaded = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
@@ -42,21 +47,32 @@ def load_corpus(
     if not any(loaded.splits.values()):
         raise SrlfwError(f"the corpus {corpus} is empty")
     loaded.language = loaded.language or _recognize_language(loaded, registry, reporter)
-    _add_chunks(loaded, registry.create(Language, loaded.language))
+    rules = registry.create(Language, loaded.language)
+    for sentence in chain.from_iterable(loaded.splits.values()):
+        _add_chunks(sentence, rules)
     return loaded
 
 
 def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Path]:
     """The table of a corpus reader, and the folder that its paths start from."""
     path = Path(corpus)
-    if corpus in registry.names("corpus") or (isinstance(corpus, str) and _is_bare_name(path)):
+    is_named = corpus in registry.names("corpus") and corpus not in _layouts(registry)
+    if is_named or (isinstance(corpus, str) and corpus != STANDARD_INPUT and _is_bare_name(path)):
         return {"reader": corpus}, Path()
-    table = {"reader": "files", "name": path.resolve().name}
+    table = {
+        "reader": "files",
+        "name": display_name(corpus) if corpus == STANDARD_INPUT else path.resolve().name,
+    }
     if path.is_dir():
         return table | splits_in(path), Path()
     if _is_toml(path):
         return table | read_toml(path), path.parent
     return table | {"all": path}, Path()
+
+
+def _layouts(registry: Registry) -> list[str]:
+    """The corpus readers that take options, as opposed to those that are one corpus."""
+    return [entry.name for entry in registry if entry.kind == "corpus" and entry.options]
 
 
 def _is_bare_name(path: Path) -> bool:
@@ -77,11 +93,10 @@ def _recognize_language(corpus: Corpus, registry: Registry, reporter: Reporter) 
     return best
 
 
-def _add_chunks(corpus: Corpus, language: Language) -> None:
-    for split in corpus.splits.values():
-        for sentence in split:
-            if sentence.chunks is None and sentence.tree and sentence.pos:
-                sentence.chunks = language.chunks(sentence.tree, sentence.pos)
+def _add_chunks(sentence: Sentence, language: Language) -> Sentence:
+    if sentence.chunks is None and sentence.tree and sentence.pos:
+        sentence.chunks = language.chunks(sentence.tree, sentence.pos)
+    return sentence
 
 
 def sentences_of(
@@ -90,18 +105,23 @@ def sentences_of(
     format: str | None = None,
     encoding: str | None = None,
     *,
+    language: str | None = None,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Iterable[Sentence]:
-    """The sentences of a corpus, or of one split of it. A plain file, unsplit, is streamed."""
+    """The sentences of a corpus, or of one split of it.
+
+    A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
+    """
     registry = registry or Registry()
-    if (
-        not split
-        and (source == STANDARD_INPUT or "all" in _describe(source, registry)[0])
-        and not _is_toml(source)
-    ):
-        return read(source, format, encoding, registry=registry)
-    corpus = load_corpus(source, format, encoding, registry=registry, reporter=reporter)
+    if not split and not _is_toml(source) and "all" in _describe(source, registry)[0]:
+        sentences = read(source, format, encoding, registry=registry)
+        return (
+            map(partial(_add_chunks, language=registry.create(Language, language)), sentences)
+            if language
+            else sentences
+        )
+    corpus = load_corpus(source, format, encoding, language=language, registry=registry, reporter=reporter)
     return corpus.split(split) if split else chain.from_iterable(corpus.splits.values())
 
 

@@ -2,23 +2,27 @@
 
 import glob
 import re
+from collections import Counter
+from collections.abc import Hashable, Iterable
 from pathlib import Path
 
 from pydantic import Field
 
 from srlfw.data.corpus import SPLITS, Corpus, CorpusReader, Split, deal
+from srlfw.data.dependencies import widen
+from srlfw.data.formats import Format
 from srlfw.data.reading import read
 from srlfw.data.sentence import Sentence
 from srlfw.errors import SrlfwError
+from srlfw.files import STANDARD_INPUT
 from srlfw.plugins.component import Paths
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 
-MIN_DOCUMENTS = 10
 SPLIT_NAMES: dict[Split, set[str]] = {
-    "train": {"train", "training"},
-    "dev": {"dev", "devel", "development", "valid", "validation"},
-    "test": {"test", "testing"},
+    "train": {"train", "training", "trn"},
+    "dev": {"dev", "devel", "development", "val", "valid", "validation"},
+    "test": {"test", "testing", "tst"},
 }
 
 
@@ -30,17 +34,25 @@ class Files(CorpusReader):
     dev: Paths = Field([], description="Files to tune on")
     test: Paths = Field([], description="Files to score at the end")
     all: Paths = Field([], description="Files that srlfw splits by itself, in place of those three")
-    format: str | None = Field(None, description="Their format, where name and shape leave doubt")
+    format: Format | None = Field(None, description="Their format, or a table of its name and options")
     encoding: str | None = Field(None, description="Their encoding, if not the format's usual one")
+    widen: bool = Field(False, description="Widen roles on head words to spans, over the dependency tree")
 
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:
-        def sentences(patterns: list[Path]) -> list[Sentence]:
-            paths = [path for pattern in patterns for path in _matches(pattern)]
-            return [s for path in paths for s in read(path, self.format, self.encoding, registry=registry)]
+        paths = {part: _matches(getattr(self, part)) for part in (*SPLITS, "all")}
+        _refuse_sharing(paths)
 
-        splits = _split_whole(sentences(self.all))
+        def sentences(part: str) -> list[Sentence]:
+            found = (
+                s
+                for path in paths[part]
+                for s in read(str(path), self.format, self.encoding, registry=registry)
+            )
+            return list(map(widen, found) if self.widen else found)
+
+        splits = _split_whole(sentences("all"), reporter)
         for split in SPLITS:
-            splits[split] += sentences(getattr(self, split))
+            splits[split] += sentences(split)
         return Corpus(self.name, splits)
 
 
@@ -48,7 +60,7 @@ def splits_in(folder: Path) -> dict[str, list[Path]]:
     """The files of a folder whose names say their split, such as `train.jsonl` or `zh-dev.conllu`."""
     files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
     found = {
-        split: [path for path in files if names & set(re.split(r"[^a-z]+", path.name.lower()))]
+        split: [path for path in files if _names_split(path.name.lower(), names)]
         for split, names in SPLIT_NAMES.items()
     }
     for split, paths in found.items():
@@ -58,24 +70,80 @@ def splits_in(folder: Path) -> dict[str, list[Path]]:
                 "name the ones to use in a corpus TOML"
             )
     if not any(found.values()):
-        raise SrlfwError(f"{folder} has no file with train, dev or test in its name")
+        raise SrlfwError(
+            f"{folder} has no file with train, dev or test in its name; name its files in a corpus TOML"
+        )
     return {str(split): paths for split, paths in found.items()}
 
 
-def _matches(pattern: Path) -> list[Path]:
-    if pattern.exists():
-        return [pattern]
-    if paths := sorted(glob.glob(str(pattern), recursive=True)):  # noqa: PTH207 - may be absolute
-        return [Path(path) for path in paths]
-    raise SrlfwError(f"no file matches {pattern}")
+def _names_split(name: str, names: set[str]) -> bool:
+    return not names.isdisjoint(re.split(r"[^a-z]+", name))
 
 
-def _split_whole(sentences: list[Sentence]) -> dict[Split, list[Sentence]]:
-    """Deal out documents if there are enough of them, and else sentences, keeping repeats together."""
-    by_document = len({str(s.document) for s in sentences}) >= MIN_DOCUMENTS
-    numbers: dict[object, int] = {}
-    keys = (
-        str(s.document) if by_document and s.document is not None else tuple(s.words) or s.text
-        for s in sentences
-    )
-    return deal(sentences, [numbers.setdefault(key, len(numbers)) for key in keys])
+def _matches(patterns: Iterable[Path]) -> list[Path]:
+    paths: list[Path] = []
+    for pattern in patterns:
+        if pattern.is_dir():
+            raise SrlfwError(
+                f"{pattern} is a folder; name its files with a pattern, such as {pattern / '*.conll'}"
+            )
+        # The folders above may have brackets in their names, which are no pattern.
+        base = next((folder for folder in pattern.parents if folder.is_dir()), Path())
+        found = (
+            [pattern]
+            if pattern.exists() or str(pattern) == STANDARD_INPUT
+            else _glob(base, pattern.relative_to(base))
+        )
+        if not found:
+            raise SrlfwError(f"no file matches {pattern}")
+        paths += found
+    return list(dict.fromkeys(paths))
+
+
+def _glob(base: Path, pattern: Path) -> list[Path]:
+    names = glob.glob(str(pattern), root_dir=base, recursive=True)  # noqa: PTH207 - skips hidden files
+    return sorted(base / name for name in names if (base / name).is_file())
+
+
+def _refuse_sharing(paths: dict[str, list[Path]]) -> None:
+    """Testing on a training file by a stray pattern would be a leak. Dev may serve as test too."""
+    for part in "dev", "test", "all":
+        trained = {path.resolve() for other in ("train", "all") if other != part for path in paths[other]}
+        if shared := [path for path in paths[part] if path.resolve() in trained]:
+            raise SrlfwError(f"{shared[0]} is both trained on and listed under {part}; give it to one split")
+
+
+def _split_whole(sentences: list[Sentence], reporter: Reporter) -> dict[Split, list[Sentence]]:
+    """Deal out groups of sentences, so that neither a document nor a repeated sentence is on two sides."""
+    groups = _groups(sentences, by_document=True)
+    if len(set(groups)) < len(SPLITS) and any(sentence.document is not None for sentence in sentences):
+        reporter.note("There are too few separate documents to split by, so sentences are dealt out singly.")
+        groups = _groups(sentences, by_document=False)
+    sizes = Counter(groups)
+    # Shared sentences can tie many documents into one group, which must not be the one held out.
+    order = list(dict.fromkeys([*(group for group, _ in sizes.most_common(1)), *sizes]))
+    first = (
+        max(0, 10 - len(order)) if len(order) >= len(SPLITS) else 0
+    )  # few groups: the last two are held out
+    numbers = {group: number for number, group in enumerate(order, first)}
+    return deal(sentences, [numbers[group] for group in groups])
+
+
+def _groups(sentences: list[Sentence], by_document: bool) -> list[Hashable]:
+    """For each sentence, a name that it shares with its repeats and its document (by union-find)."""
+    leaders: dict[Hashable, Hashable] = {}
+
+    def leader(key: Hashable) -> Hashable:
+        while (above := leaders.setdefault(key, key)) != key:
+            leaders[key], key = leaders[above], above
+        return key
+
+    for sentence in sentences if by_document else ():
+        if sentence.document is not None:
+            leaders[leader(wording(sentence))] = leader(str(sentence.document))
+    return [leader(wording(sentence)) for sentence in sentences]
+
+
+def wording(sentence: Sentence) -> tuple[str, ...]:
+    """What repeats of a sentence have in common."""
+    return tuple(sentence.words or [sentence.text or ""])

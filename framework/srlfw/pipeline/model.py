@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, tee
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +57,15 @@ class Model:
         predicts are replaced. `keep` and `replace` name layers to treat the other way.
         """
         policy = InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)
-        return self.complete(map(policy.prepare, sentences), jobs)
+        if not self.recipe.stand_ins:
+            return self.complete(map(policy.prepare, sentences), jobs)
+        inputs, originals = tee(sentences)
+        return map(self._restore_stand_ins, self.complete(map(policy.prepare, inputs), jobs), originals)
+
+    def _restore_stand_ins(self, labeled: Sentence, original: Sentence) -> Sentence:
+        for layer in self.recipe.stand_ins:
+            setattr(labeled, layer, getattr(original, layer))
+        return labeled
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
         """Write into each sentence the layers that it lacks and the model predicts."""

@@ -78,6 +78,11 @@ class Recipe(Options):
         layers = (layer for stage in self.stages.values() for layer in (*sorted(stage.fills), stage.gives))
         return [layer for layer in dict.fromkeys(layers) if layer not in self.given]
 
+    @property
+    def stand_ins(self) -> list[Layer]:
+        """The layers among those that are made up for later stages, and neither shown nor scored."""
+        return [stage.gives for stage in self.stages.values() if stage.is_stand_in]
+
     def table(self) -> dict[str, Any]:
         """What a model stores, which therefore names no code to run."""
         return {key: value for key, value in super().table().items() if key != "plugins"}

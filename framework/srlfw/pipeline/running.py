@@ -108,13 +108,14 @@ def evaluate_on(
         raise SrlfwError(f"no {split} sentence of {corpus.name} has all of {', '.join(needed)}")
     inputs = reporter.track([predictions[place] for place in usable], f"Labeling {split}")
     labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, jobs=jobs)
-    for place, sentence in zip(usable, labeled, strict=True):
-        predictions[place] = sentence
+    # `label` takes a stand-in's layer away again, and the diagnoses need it.
+    whole = list(model.complete(labeled, jobs) if recipe.stand_ins else labeled)
+    for place, sentence in zip(usable, whole, strict=True):
+        predictions[place] = sentence.without(recipe.stand_ins) if recipe.stand_ins else sentence
 
-    report = score_sentences(
-        gold, predictions, recipe.predicts, options=recipe.metrics, registry=model.registry
-    )
-    judged = [predictions[place] for place in usable], [gold[place] for place in usable]
+    layers = [layer for layer in recipe.predicts if layer not in recipe.stand_ins]
+    report = score_sentences(gold, predictions, layers, options=recipe.metrics, registry=model.registry)
+    judged = whole, [gold[place] for place in usable]
     diagnoses = {
         title: dict(zip(usable, counts, strict=True))
         for predictor in model.predictors.values()
@@ -139,12 +140,15 @@ def score(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    predicted_format: str | None = None,
+    predicted_encoding: str | None = None,
     layer: Layer | None = None,
     registry: Registry | None = None,
 ) -> Report:
     """Score a file of predictions against a gold file with the same sentences."""
     registry = registry or Registry()
-    truths, guesses = (read(path, format, encoding, registry=registry) for path in (gold, predicted))
+    truths = read(gold, format, encoding, registry=registry)
+    guesses = read(predicted, predicted_format or format, predicted_encoding or encoding, registry=registry)
     return score_sentences(truths, guesses, [layer] if layer else None, registry=registry)
 
 

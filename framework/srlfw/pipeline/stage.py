@@ -93,6 +93,8 @@ class Stage(Component):
     gives: ClassVar[Layer]
     fills: ClassVar[frozenset[Layer]] = frozenset()
     """Layers that it uses where a sentence has them and writes where not, as a parser does tags."""
+    stand_in: ClassVar[str | None] = None  # the strategy that takes its place if the corpus lacks its layer
+    is_stand_in: ClassVar[bool] = False  # it learns nothing, and only later stages see its layer
 
     train_on: Literal["gold", "predicted"] = Field(
         "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"

@@ -35,6 +35,7 @@ def train(
     language = registry.create(Language, corpus.language or "generic")
     frames = frames_by_word(corpus.frames, gold, language)
     context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache or Cache())
+    recipe, gold = _use_stand_ins(recipe, gold, registry, context)
     _check_layers(recipe, gold, corpus.name)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
     content = {
@@ -47,6 +48,23 @@ def train(
         "stages": _fit_stages(recipe, gold, context),
     }
     return Model(content, registry)
+
+
+def _use_stand_ins(
+    recipe: Recipe, gold: Sequence[Sentence], registry: Registry, context: Context
+) -> tuple[Recipe, Sequence[Sentence]]:
+    """Replace each stage that a later one needs and the corpus cannot train, and let gold have its layer."""
+    needed = {layer for stage in recipe.stages.values() for layer in stage.needs}
+    for name, stage in recipe.stages.items():
+        if stage.stand_in and stage.gives in needed and not any(s.has(stage.gives) for s in gold):
+            stage = registry.create(Stage, stage.stand_in)
+            recipe = recipe.model_copy(update={"stages": recipe.stages | {name: stage}})
+        if stage.is_stand_in:
+            summary = registry.entry(stage.kind, stage.name).summary
+            context.within(name).note(f"there are no {stage.gives} to learn from. {summary}")
+            gold = [sentence.without([stage.gives]) for sentence in gold]
+            stage.load({}, context).predict(context.batch([s for s in gold if has_all(s, stage.needs)]))
+    return recipe, gold
 
 
 def _check_layers(recipe: Recipe, gold: Sequence[Sentence], corpus: str) -> None:

@@ -37,15 +37,17 @@ def compare(
     *,
     format: str | None = None,
     encoding: str | None = None,
+    predicted_format: str | None = None,
+    predicted_encoding: str | None = None,
     layer: Layer | None = None,
     resamples: int = RESAMPLES,
     registry: Registry | None = None,
 ) -> Comparison:
     """Score two files of predictions, with bootstrap intervals and a paired randomization test."""
     registry = registry or Registry()
-    truths, *systems = (
-        list(read(path, format, encoding, registry=registry)) for path in (gold, first, second)
-    )
+    truths = list(read(gold, format, encoding, registry=registry))
+    format, encoding = predicted_format or format, predicted_encoding or encoding
+    systems = [list(read(path, format, encoding, registry=registry)) for path in (first, second)]
     files = [display_name(first), display_name(second)]
     reports = [score_sentences(truths, s, [layer] if layer else None, registry=registry) for s in systems]
     main = reports[0].layer

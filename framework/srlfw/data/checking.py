@@ -1,0 +1,135 @@
+"""What a corpus holds, and what in it could spoil training or scoring."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from statistics import median_low
+
+from srlfw.data.corpus import Corpus
+from srlfw.data.roles import canonical_role
+from srlfw.data.sentence import LAYERS, Proposition, Sentence
+from srlfw.data.user_corpus import wording
+from srlfw.plugins.registry import Registry
+from srlfw.scoring.metric import Metric, Tally
+
+CHUNK_CEILING = "chunk_ceiling"
+LISTED_LABELS = 10
+
+
+@dataclass
+class Finding:
+    """Something to look into: how often it occurs in a split, and where first."""
+
+    split: str
+    what: str
+    count: int
+    first: str
+
+
+@dataclass
+class CorpusCheck:
+    corpus: str
+    language: str | None
+    counts: dict[str, dict[str, float]]  # by split
+    roles: dict[str, dict[str, int]]  # by split, the commonest first
+    findings: list[Finding]
+    left_out: dict[str, int]  # by the corpus's reader
+
+
+def check_corpus(corpus: Corpus, *, registry: Registry | None = None) -> CorpusCheck:
+    ceiling = (registry or Registry()).create(Metric, CHUNK_CEILING)
+    splits = {str(name): sentences for name, sentences in corpus.splits.items() if sentences}
+    findings = [finding for name, split in splits.items() for finding in _faults(name, split)]
+    return CorpusCheck(
+        corpus.name,
+        corpus.language,
+        {name: _counts(split, ceiling) for name, split in splits.items()},
+        {
+            name: dict(Counter(r for s in split for r in _roles(s)).most_common())
+            for name, split in splits.items()
+        },
+        [*findings, *_shared(splits), *_unseen(splits)],
+        corpus.left_out,
+    )
+
+
+def _roles(sentence: Sentence) -> list[str]:
+    return [arg.role for prop in sentence.props or () for arg in prop.args or ()]
+
+
+def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
+    lengths = [len(sentence.words) for sentence in sentences]
+    props = [prop for sentence in sentences for prop in sentence.props or ()]
+    spans = [arg.end - arg.start for prop in props for arg in prop.args or ()]
+    counts: dict[str, float] = {
+        "documents": len({str(s.document) for s in sentences if s.document is not None}),
+        "sentences": len(sentences),
+        "words": sum(lengths),
+        "propositions": len(props),
+        "arguments": len(spans),
+        "chunks": sum(len(sentence.chunks or ()) for sentence in sentences),
+        "trees": sum(sentence.has("tree") for sentence in sentences),
+    }
+    for name, sizes in ("sentence", lengths), ("argument", spans):
+        if sizes:
+            counts |= {f"median {name} length": median_low(sizes), f"longest {name}": max(sizes)}
+    tally = Tally()
+    for sentence in sentences:
+        ceiling.count(sentence, sentence, tally)
+    return counts | ({"recall that chunks allow": tally.total.recall} if tally else {})
+
+
+def _faults(split: str, sentences: Sequence[Sentence]) -> list[Finding]:
+    expected = [layer for layer in LAYERS if any(sentence.has(layer) for sentence in sentences)]
+    findings: dict[str, Finding] = {}
+    for sentence in sentences:
+        faults = [f"sentences with no annotation of {layer}" for layer in expected if not sentence.has(layer)]
+        faults += [fault for prop in sentence.props or () for fault in _proposition_faults(prop)]
+        if not sentence.words and not sentence.text:
+            faults.append("empty sentences")
+        for fault in faults:
+            findings.setdefault(fault, Finding(split, fault, 0, sentence.where)).count += 1
+    return list(findings.values())
+
+
+def _proposition_faults(prop: Proposition) -> Iterator[str]:
+    if not prop.args:
+        yield "propositions whose arguments are " + ("unknown" if prop.args is None else "empty")
+    reached = 0
+    for arg in sorted(prop.args or (), key=lambda arg: arg.start):
+        if arg.start < reached:
+            yield "arguments that overlap an earlier one"
+        if arg.start <= prop.predicate < arg.end:
+            yield "arguments that overlap their predicate"
+        reached = max(reached, arg.end)
+
+
+def _shared(splits: dict[str, list[Sentence]]) -> Iterator[Finding]:
+    for earlier, later in combinations(splits, 2):
+        seen = set(map(wording, splits[earlier]))
+        if shared := [sentence for sentence in splits[later] if wording(sentence) in seen]:
+            yield Finding(later, f"sentences shared with {earlier}", len(shared), shared[0].where)
+
+
+def _unseen(splits: dict[str, list[Sentence]]) -> Iterator[Finding]:
+    def labels(sentence: Sentence) -> dict[str, list[str]]:
+        return {
+            "roles": list(map(canonical_role, _roles(sentence))),
+            "tags": sentence.pos or [],
+            "chunk types": [chunk.label for chunk in sentence.chunks or ()],
+        }
+
+    if "train" not in splits:
+        return
+    labeled = {name: [(sentence, labels(sentence)) for sentence in split] for name, split in splits.items()}
+    train = labeled.pop("train")
+    for kind in train[0][1]:
+        known = {label for _, own in train for label in own[kind]}
+        for split, pairs in labeled.items():
+            if new := [
+                (label, sentence) for sentence, own in pairs for label in own[kind] if label not in known
+            ]:
+                names = [label for label, _ in Counter(label for label, _ in new).most_common()]
+                listed = ", ".join(names[:LISTED_LABELS]) + ", ..." * (len(names) > LISTED_LABELS)
+                yield Finding(split, f"{kind} that train lacks: {listed}", len(new), new[0][1].where)
