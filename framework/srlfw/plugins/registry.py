@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import copy
@@ -21,6 +22,8 @@ from srlfw.plugins.hookspecs import API_VERSION, HOOKS
 from srlfw.plugins.local import LocalPlugin
 
 C = TypeVar("C", bound=Component)
+
+LOADING_BEGAN = time.time()  # a plugin that was edited later may not be the code that this process runs
 
 
 @dataclass(frozen=True)

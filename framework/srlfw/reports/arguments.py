@@ -4,12 +4,13 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 from typing import cast
 
 from srlfw.data.roles import CONTINUATION
 from srlfw.data.sentence import Sentence
 from srlfw.reports import charts
-from srlfw.reports.breakdowns import by_label, columns_by, scores_by
+from srlfw.reports.breakdowns import by_label, columns_by, common_scores, scores_by
 from srlfw.reports.standings import Standings
 from srlfw.reports.svg import Scale
 from srlfw.reports.table import COUNT, Column, Table, columns
@@ -38,13 +39,14 @@ def _by_size(standings: Standings, what: str, order: Sequence[str], meaning: str
         columns_by(standings, what.title()),
         rows,
     )
+    common = common_scores(standings, rows)
     series = {
-        system.name: [(x, cast(float, row[place])) for x, row in enumerate(rows) if row[place] is not None]
-        for place, system in enumerate(standings.drawn, 2)
+        system.name: [(x, scores[system.name]) for x, scores in enumerate(common.values())]
+        for system in standings.drawn
     }
-    if not any(series.values()):
+    if len(common) < 2:
         return table
-    x = Scale.categories([str(row[0]) for row in rows])
+    x = Scale.categories(list(common))
     return replace(table, charts=[charts.lines(table.key, series, standings.colors, x, meaning)])
 
 
@@ -83,6 +85,10 @@ def _confusions(errors: dict[str, dict[tuple[str, ...], float]]) -> Table:
         for role in roles:
             weights[role] += count
     mapped = sorted(weights, key=lambda role: (-weights[role], role))[:MAPPED_ROLES]
+    cells = dict.fromkeys(permutations(mapped, 2), ("", 0.0)) | {
+        pair: (f"{count:.0f}" if count > 0.5 else "", (count / max(counts.values())) ** 0.6)
+        for pair, count in counts.items()
+    }
     return Table(
         "confusions",
         "Role confusions",
@@ -92,7 +98,7 @@ def _confusions(errors: dict[str, dict[tuple[str, ...], float]]) -> Table:
             [*pair, *(found.get(pair, 0) for found in confused.values())]
             for pair in sorted(totals, key=lambda pair: (-totals[pair], pair))
         ],
-        [charts.heat_map("confusions", counts, mapped, ("gold", f"predicted by {best}"))] if counts else [],
+        [charts.heat_map("confusions", cells, mapped, mapped, ("gold", f"predicted by {best}"))] if cells else [],
     )
 
 

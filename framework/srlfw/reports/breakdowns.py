@@ -1,11 +1,16 @@
 """A score taken apart by the labels of its counts."""
 
 from collections.abc import Sequence
+from typing import cast
 
+from srlfw.reports import charts
 from srlfw.reports.standings import Standings
 from srlfw.reports.table import COUNT, SCORE, Column, Table, Value, columns
 from srlfw.statistics.resampling import figure_of
 from srlfw.studies.cells import BREAKDOWNS
+
+MIN_DRAWN_CASES = 5
+MAX_DRAWN_LABELS = 14
 
 
 def scores_by(standings: Standings, metric: str, order: Sequence[str] = ()) -> list[list[Value]]:
@@ -24,9 +29,22 @@ def columns_by(standings: Standings, what: str) -> list[Column]:
     return [Column(what), Column("In gold", COUNT), *columns(SCORE, *standings.names)]
 
 
+def common_scores(standings: Standings, rows: list[list[Value]]) -> dict[str, dict[str, float]]:
+    """The rows that are common enough to draw, with the scores of the systems that are drawn."""
+    names = [system.name for system in standings.drawn]
+    return {
+        str(label): dict(zip(names, cast(list[float], scores), strict=False))
+        for label, in_gold, *scores in rows
+        if cast(int, in_gold) >= MIN_DRAWN_CASES
+    }
+
+
 def by_label(standings: Standings, what: str = "label") -> Table:
     rows = scores_by(standings, standings.layer)
-    return Table(f"by-{what}", f"F1 by {what}", "", columns_by(standings, what.title()), rows)
+    common = common_scores(standings, rows[:MAX_DRAWN_LABELS])
+    drawn = [charts.dots(f"by-{what}", common, standings.colors)] if common else []
+    note = f"The commonest {what} comes first."
+    return Table(f"by-{what}", f"F1 by {what}", note, columns_by(standings, what.title()), rows, drawn)
 
 
 def other_metrics(standings: Standings) -> Table:

@@ -11,6 +11,7 @@ WIDE, HALF = 960, 470
 ROW = 28
 _AXIS = 46  # the room for an axis's ticks and title
 _PLOT_HEIGHT = 250
+_PART_COLORS = ("#27374d", "#5b7ba3", "#a8503c", "#c98a3d")  # none is a system's
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
 
@@ -114,14 +115,14 @@ def stacked_bars(key: str, bars: Mapping[str, Sequence[float]], parts: Sequence[
     longest = max(1, *map(sum, bars.values()))
     ticks = {value: label for value, label in Scale.linear([0, longest]).ticks.items() if value >= 0}
     x = Scale(0, 1.06 * longest, ticks).over(left, WIDE - 24)
-    legend = _legend(dict(zip(parts, COLORS, strict=False)), WIDE)
+    legend = _legend(dict(zip(parts, _PART_COLORS, strict=True)), WIDE)
     canvas = Canvas(axis, WIDE, bottom + _AXIS + legend[-1][1] + 14)
     canvas.x_axis(x, 0, bottom, axis)
     _draw_legend(canvas, legend, bottom + _AXIS - 2)
     for row, (name, values) in enumerate(bars.items()):
         y, reached = ROW * (row + 0.5) + 2, 0.0
         canvas.text(left - 12, y, name, "end")
-        for value, color in zip(values, COLORS, strict=False):
+        for value, color in zip(values, _PART_COLORS, strict=True):
             width = x(value) - x(0)
             canvas.add("rect", x=x(reached), y=y - 10, width=width, height=20, fill=color, stroke="white")
             if width > text_width(label := f"{value:,.0f}") + 6:
@@ -130,40 +131,49 @@ def stacked_bars(key: str, bars: Mapping[str, Sequence[float]], parts: Sequence[
     return canvas.chart(key)
 
 
+def dots(key: str, rows: Mapping[str, Mapping[str, float]], colors: Mapping[str, str]) -> Chart:
+    """A row for each label, with a dot for each name's score."""
+    left, bottom = max(map(text_width, rows)) + 18, ROW * len(rows) + 8
+    x = Scale.linear(score for scores in rows.values() for score in scores.values()).over(left, WIDE - 12)
+    legend = _legend({name: colors[name] for scores in rows.values() for name in scores}, WIDE)
+    canvas = Canvas("F1 by label", WIDE, bottom + _AXIS + legend[-1][1] + 14)
+    canvas.x_axis(x, 0, bottom, "F1")
+    _draw_legend(canvas, legend, bottom + _AXIS - 2)
+    for row, (label, scores) in enumerate(rows.items()):
+        y = ROW * (row + 0.5) + 2
+        canvas.text(left - 12, y, label, "end")
+        canvas.line(x(min(scores.values())), y, x(max(scores.values())), y, OTHER, 2)
+        for name, score in reversed(list(scores.items())):
+            canvas.dot(x(score), y, colors[name], 5.5)
+    return canvas.chart(key)
+
+
 def heat_map(
-    key: str, counts: Mapping[tuple[str, str], float], names: Sequence[str], axes: tuple[str, str]
+    key: str,
+    cells: Mapping[tuple[str, str], tuple[str, float]],
+    rows: Sequence[str],
+    columns: Sequence[str],
+    axes: tuple[str, str],
 ) -> Chart:
-    """A square table of counts by row and column, the larger the darker."""
-    side, margin = 34, max(map(text_width, names)) + 34
-    top, extent = 0.72 * margin + 16, side * len(names)
-    canvas = Canvas(" against ".join(axes), max(margin + extent + 0.6 * margin, 300), top + extent + 4)
-    canvas.text(margin + extent / 2, 8, axes[1], "middle", SOFT)
-    canvas.text(
-        8, top + extent / 2, axes[0], "middle", SOFT, transform=f"rotate(-90 8 {top + extent / 2:.0f})"
-    )
-    most = max(counts.values())
-    for row, down in enumerate(names):
-        x, y = margin + side * (row + 0.5), top + side * (row + 0.5)
-        canvas.text(margin - 8, y, down, "end")
-        canvas.text(x, top - 10, down, transform=f"rotate(-45 {x:.0f} {top - 10:.0f})")
-        for column, across in enumerate(names):
-            count, x = counts.get((down, across), 0), margin + side * column
-            depth = (count / most) ** 0.6
-            fill, opacity = (OTHER, 0.22) if row == column else (COLORS[0], max(depth, 0.04))
-            canvas.add(
-                "rect",
-                x=x,
-                y=y - side / 2,
-                width=side - 2,
-                height=side - 2,
-                rx=3,
-                fill=fill,
-                fill_opacity=opacity,
-            )
-            if round(count):
-                canvas.text(
-                    x + side / 2 - 1, y - 1, f"{count:.0f}", "middle", "white" if depth > 0.6 else INK
-                )
+    """A table whose cells have a text, and a depth of color from 0 to 1."""
+    width, height = max(36, *(text_width(text) + 18 for text, _ in cells.values())), 30
+    left, slant = max(map(text_width, rows)) + 36, 0.72 * max(map(text_width, columns))
+    top, right, bottom = slant + 42, left + width * len(columns), slant + 42 + height * len(rows)
+    canvas = Canvas(" against ".join(axes), max(right + slant, left + text_width(axes[1])), bottom + 4)
+    canvas.text(left, 8, axes[1], fill=SOFT)
+    canvas.text(8, middle := (top + bottom) / 2, axes[0], "middle", SOFT, transform=f"rotate(-90 8 {middle:.0f})")
+    for column, name in enumerate(columns):
+        x = left + width * (column + 0.5)
+        canvas.text(x, top - 10, name, transform=f"rotate(-45 {x:.0f} {top - 10:.0f})")
+    for row, down in enumerate(rows):
+        y = top + height * row
+        canvas.text(left - 8, y + height / 2, down, "end")
+        for column, across in enumerate(columns):
+            if (down, across) in cells:
+                (text, depth), x = cells[down, across], left + width * column
+                shape = {"x": x, "y": y, "width": width - 2, "height": height - 2, "rx": 3}
+                canvas.add("rect", **shape, fill=COLORS[0], fill_opacity=max(depth, 0.06))
+                canvas.text(x + width / 2 - 1, y + height / 2 - 1, text, "middle", "white" if depth > 0.6 else INK)
     return canvas.chart(key)
 
 

@@ -25,6 +25,12 @@ def tables(standings: Standings) -> Iterator[Table]:
     ]
     yield _ranking(standings, points, {pair for pair, p in zip(pairs, adjusted, strict=True) if p <= ALPHA})
     yield _costs(standings, points)
+    names = [system.name for system in standings.drawn]
+    cells = {
+        (standings.names[first], standings.names[second]): (format(difference.value, CHANGE), float(p <= ALPHA))
+        for (first, second), difference, p in zip(pairs, differences, adjusted, strict=True)
+    }
+    axes = "", "A row's lead in F1; dark where significant"
     yield Table(
         "pairs",
         "Every pair of systems",
@@ -35,6 +41,7 @@ def tables(standings: Standings) -> Iterator[Table]:
             [standings.names[first], standings.names[second], *test_values(difference, p)]
             for (first, second), difference, p in zip(pairs, differences, adjusted, strict=True)
         ],
+        [charts.heat_map("pairs", cells, names[:-1], names[1:], axes)] if len(names) > 2 else [],
     )
 
 
@@ -68,10 +75,12 @@ def _ranking(standings: Standings, points: list[charts.Point], beats: set[tuple[
         + "The interval is a bootstrap over sentences. Beats lists the ranks that are worse by a paired "
         f"randomization test, at {ALPHA} after Holm's correction."
     )
+    if study.trials > 1 and study.split == "dev":
+        note += " The settings were chosen on these same sentences, so the scores are a little too good."
     if seeds > 1:
         points = [p._replace(seeds=s.final.by_seed().tolist()) for p, s in zip(points, systems, strict=True)]
     axis = "F1, 95% interval" + (" and a tick for each seed" if seeds > 1 else "")
-    dev = "CV F1" if study.folds else f"{dev_name(study).title()} F1"
+    dev = "CV F1" if study.folds else "Dev F1"
     return Table(
         "ranking",
         "Ranking",

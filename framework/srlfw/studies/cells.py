@@ -61,7 +61,8 @@ class Failure:
     def of(error: BaseException) -> Failure:
         if isinstance(error, SrlfwError):
             return Failure(str(error))
-        return Failure(f"{type(error).__name__}: {error}", "".join(format_exception(error)))
+        summary = str(error).strip().partition("\n")[0]
+        return Failure(f"{type(error).__name__}: {summary}", "".join(format_exception(error)))
 
 
 @dataclass(frozen=True)
@@ -221,5 +222,5 @@ def _check_same(planned: Cell, here: Cell) -> None:
         others = sorted({name for name, _ in planned.code.items() ^ here.code.items()})
         raise SrlfwError(
             f"the process that got this cell has another {', '.join(others) or 'file that an option names'} "
-            "than the study began with; give every worker the same, and call the study again"
+            "than the study began with; give every worker the same, restart them after an edit, and call the study again"
         )

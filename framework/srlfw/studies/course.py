@@ -20,7 +20,7 @@ class Course:
         self._study = study
         self._entrants = entrants
         self._checksums = checksums(corpus)
-        self.key = digest(self._checksums, corpus.frames)
+        self.key = digest(self._checksums, corpus.frames, corpus.language)
 
         folds = study.folds
         self._dev = [Portion(fold=(fold, folds)) for fold in range(folds)] if folds else [Portion("dev")]

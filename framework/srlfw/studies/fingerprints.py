@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import fields
 from functools import cached_property
@@ -21,6 +22,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from srlfw.data.sentence import Sentence
 from srlfw.features.templates import Templates
 from srlfw.plugins.component import Options, validate
+from srlfw.plugins.registry import LOADING_BEGAN
 
 CORE = "srlfw"
 SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.compare]
@@ -120,7 +122,9 @@ def _read_package(name: str, places: list[Path]) -> tuple[str, set[str]]:
     if not files:  # typed into a notebook, say: nothing shows that it is the same next time
         return uuid4().hex, set()
     imports = {found for _, file in files if file.suffix == ".py" for found in _imports(file.read_bytes())}
-    return digest([(relative, _checksum(file)) for relative, file in files]), imports
+    # After an edit, a long-lived process may still run the old code, so no other process may trust it.
+    edited = any(LOADING_BEGAN < file.stat().st_mtime <= time.time() for _, file in files)
+    return digest([(relative, _checksum(file)) for relative, file in files], edited and LOADING_BEGAN), imports
 
 
 def _files(place: Path) -> Iterator[tuple[str, Path]]:
