@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
-from typing import cast
 
 from srlfw.data.roles import CONTINUATION
 from srlfw.data.sentence import Sentence
@@ -98,7 +97,9 @@ def _confusions(errors: dict[str, dict[tuple[str, ...], float]]) -> Table:
             [*pair, *(found.get(pair, 0) for found in confused.values())]
             for pair in sorted(totals, key=lambda pair: (-totals[pair], pair))
         ],
-        [charts.heat_map("confusions", cells, mapped, mapped, ("gold", f"predicted by {best}"))] if cells else [],
+        [charts.heat_map("confusions", cells, mapped, mapped, ("gold", f"predicted by {best}"))]
+        if cells
+        else [],
     )
 
 

@@ -161,7 +161,9 @@ def heat_map(
     top, right, bottom = slant + 42, left + width * len(columns), slant + 42 + height * len(rows)
     canvas = Canvas(" against ".join(axes), max(right + slant, left + text_width(axes[1])), bottom + 4)
     canvas.text(left, 8, axes[1], fill=SOFT)
-    canvas.text(8, middle := (top + bottom) / 2, axes[0], "middle", SOFT, transform=f"rotate(-90 8 {middle:.0f})")
+    canvas.text(
+        8, middle := (top + bottom) / 2, axes[0], "middle", SOFT, transform=f"rotate(-90 8 {middle:.0f})"
+    )
     for column, name in enumerate(columns):
         x = left + width * (column + 0.5)
         canvas.text(x, top - 10, name, transform=f"rotate(-45 {x:.0f} {top - 10:.0f})")
@@ -173,7 +175,9 @@ def heat_map(
                 (text, depth), x = cells[down, across], left + width * column
                 shape = {"x": x, "y": y, "width": width - 2, "height": height - 2, "rx": 3}
                 canvas.add("rect", **shape, fill=COLORS[0], fill_opacity=max(depth, 0.06))
-                canvas.text(x + width / 2 - 1, y + height / 2 - 1, text, "middle", "white" if depth > 0.6 else INK)
+                canvas.text(
+                    x + width / 2 - 1, y + height / 2 - 1, text, "middle", "white" if depth > 0.6 else INK
+                )
     return canvas.chart(key)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import combinations, groupby
 
 from srlfw.reports import charts
-from srlfw.reports.standings import Standings, dev_name, final_name
+from srlfw.reports.standings import Standings, final_name
 from srlfw.reports.table import CHANGE, COUNT, P_VALUE, SCORE, Column, Table, Value, columns
 from srlfw.statistics.resampling import ALPHA, Difference, holm
 
@@ -27,7 +27,10 @@ def tables(standings: Standings) -> Iterator[Table]:
     yield _costs(standings, points)
     names = [system.name for system in standings.drawn]
     cells = {
-        (standings.names[first], standings.names[second]): (format(difference.value, CHANGE), float(p <= ALPHA))
+        (standings.names[first], standings.names[second]): (
+            format(difference.value, CHANGE),
+            float(p <= ALPHA),
+        )
         for (first, second), difference, p in zip(pairs, differences, adjusted, strict=True)
     }
     axes = "", "A row's lead in F1; dark where significant"

@@ -222,5 +222,6 @@ def _check_same(planned: Cell, here: Cell) -> None:
         others = sorted({name for name, _ in planned.code.items() ^ here.code.items()})
         raise SrlfwError(
             f"the process that got this cell has another {', '.join(others) or 'file that an option names'} "
-            "than the study began with; give every worker the same, restart them after an edit, and call the study again"
+            "than the study began with; give every worker the same, restart them after an edit, "
+            "and call the study again"
         )

@@ -124,7 +124,9 @@ def _read_package(name: str, places: list[Path]) -> tuple[str, set[str]]:
     imports = {found for _, file in files if file.suffix == ".py" for found in _imports(file.read_bytes())}
     # After an edit, a long-lived process may still run the old code, so no other process may trust it.
     edited = any(LOADING_BEGAN < file.stat().st_mtime <= time.time() for _, file in files)
-    return digest([(relative, _checksum(file)) for relative, file in files], edited and LOADING_BEGAN), imports
+    return digest(
+        [(relative, _checksum(file)) for relative, file in files], edited and LOADING_BEGAN
+    ), imports
 
 
 def _files(place: Path) -> Iterator[tuple[str, Path]]:

@@ -1,0 +1,170 @@
+"""What a study measures."""
+
+import copy
+import hashlib
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from toy_studies import scores
+
+import srlfw
+from srlfw.studies.portions import Portion, folds_of
+
+TUNED = """
+recipes = ["toy"]
+trials = 3
+tune.votes.power = [0.1, 1.0, 3.0]
+"""
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_a_cell_scores_as_run_does(bench, split):
+    settings = {"stages.roles.train_on": "predicted", "train_on_dev": True}
+    run = bench.run(f"""
+        recipes = ["toy"]
+        seeds = [4, 7]
+        split = "{split}"
+        common = {{ train_on_dev = true, stages.roles.train_on = "predicted" }}
+    """)
+    alone = [srlfw.run("toy.toml", bench.corpus, split=split, settings=settings | {"seed": s}) for s in (4, 7)]
+    final = run.results.corpora[0].systems["toy"].final
+    first, second = (each.report.f1 for each in alone)
+    assert first != second
+    assert final.by_seed().tolist() == pytest.approx([first, second])
+    assert final.predictions() == alone[0].predictions
+    (row,) = run.tables["ranking"].records()
+    assert (row["F1"], row["SD"]) == pytest.approx(((first + second) / 2, abs(first - second) / 2**0.5))
+    metrics = {row["Metric"]: row["toy"] for row in run.tables["metrics"].records()}
+    for title in alone[0].report.diagnoses:
+        assert metrics[title] == pytest.approx(sum(each.report.diagnoses[title] for each in alone) / 2)
+    assert metrics["chunks"] == pytest.approx(sum(a.report.tallies["chunks"].total.f1 for a in alone) / 2)
+
+
+def test_only_the_setting_that_dev_chooses_meets_test(bench):
+    run = bench.run(TUNED)
+    trials = run.tables["tuning"].records()
+    assert sorted(trial["Settings"] for trial in trials) == ["as written", "power=0.1", "power=3.0"]
+    best = max(trials, key=lambda trial: trial["F1"])
+    assert [trial["Outcome"] for trial in trials if trial is not best] == ["", ""]
+    assert best["Outcome"] == "chosen" and best["Settings"] != "as written"
+    assert run.tables["ranking"].records()[0]["Dev F1"] == best["F1"]
+    assert run.results.cells_run == 3 + 1
+    assert {fit["power"] for fit in bench.fits() if fit["stage"] == "chunks"} == {1.0}
+
+    spoiled = copy.deepcopy(bench.corpus)
+    for sentence in spoiled.splits["test"]:
+        for prop in sentence.props:
+            prop.args = prop.args[:1]
+    other = bench.run(TUNED, spoiled)
+    assert other.tables["tuning"].rows == run.tables["tuning"].rows
+    assert other.tables["ranking"].rows != run.tables["ranking"].rows
+
+
+def test_a_study_on_dev_needs_no_test(bench):
+    corpus = replace(bench.corpus, splits={split: bench.corpus.splits[split] for split in ("train", "dev")})
+    assert "too good" in bench.run(TUNED + 'split = "dev"', corpus).tables["ranking"].note
+    with pytest.raises(srlfw.SrlfwError, match="has no test sentences"):
+        bench.run(TUNED, corpus)
+
+
+def test_grids_curves_and_ablations(bench):
+    run = bench.run("""
+        recipes = ["toy"]
+        sizes = [50, 0.25, 1.0, 5000]
+        grid.stages.roles.unit = ["chunk_by_chunk", "word_by_word"]
+
+        [[ablations]]
+        system = "toy unit=chunk_by_chunk"
+        [[ablations]]
+        system = "toy unit=chunk_by_chunk"
+        variants."gold chunks" = { given = ["words", "pos", "predicates", "chunks"], stages.chunks = false }
+    """)
+    systems = run.results.corpora[0].systems
+    assert list(systems) == ["toy unit=chunk_by_chunk", "toy unit=word_by_word"]
+    assert [row[0] for row in run.tables["curves"].rows] == [50, 96, 384]
+    assert {fit["sentences"] for fit in bench.fits()} == {50, 96, 384}
+    rows = {row["Variant"]: row for row in run.tables["ablation-toy-unit-chunk-by-chunk"].records()}
+    assert set(rows) == {
+        "without chunk in identify",
+        "without link in identify",
+        "without boundaries in classify",
+        "without predicate in classify",
+        "gold chunks",
+    }
+    alone = srlfw.run("toy.toml", bench.corpus, settings={"stages.roles.classify.templates": ["predicate"]})
+    row = rows["without boundaries in classify"]
+    assert row["F1"] == pytest.approx(alone.report.f1)
+    assert row["Difference"] == pytest.approx(alone.report.f1 - systems["toy unit=chunk_by_chunk"].dev.f1)
+    assert row["95% to"] < 0 and row["Holm's p"] < 0.05
+
+
+def test_folds_predict_each_sentence_of_train_and_dev_once(bench):
+    run = bench.run('recipes = ["toy"]\nfolds = 3\nsplit = "dev"')
+    on = run.results.corpora[0]
+    assert sorted(map(id, on.gold)) == sorted(map(id, bench.corpus.splits["train"] + bench.corpus.splits["dev"]))
+    final = on.systems["toy"].final
+    assert final.f1 == pytest.approx(srlfw.score_sentences(on.gold, final.predictions()).f1)
+    assert [fit["sentences"] for fit in bench.fits()] == [288] * 9
+
+
+@given(st.lists(st.integers(0, 12), min_size=2, max_size=40), st.integers(2, 6), st.booleans())
+def test_folds_keep_a_document_or_a_repeated_sentence_on_one_side(groups, count, by_document):
+    sentences = [
+        srlfw.Sentence([str(place)], document=group) if by_document else srlfw.Sentence([str(group)])
+        for place, group in enumerate(groups)
+    ]
+    corpus = srlfw.Corpus("toy", {"train": sentences})
+    if len(set(groups)) < count:
+        return
+    folds = folds_of(corpus, count)
+    assert len(folds) == count and all(folds)
+    assert sorted(id(s) for fold in folds for s in fold) == sorted(map(id, sentences))
+    assert sum(len({s.document if by_document else s.words[0] for s in fold}) for fold in folds) == len(set(groups))
+
+
+def test_a_smaller_part_of_train_lies_within_a_larger(sample):
+    small, large, other = (
+        set(map(id, Portion(size=size).training(sample, seed, False))) for size, seed in ((30, 0), (90, 0), (30, 1))
+    )
+    assert small < large and small != other
+
+
+def test_any_layer_can_be_the_main_one_on_several_corpora(bench, cli):
+    assert cli("convert", "sample", "--to", "jsonl", "--out", "mine.jsonl").status == 0
+    study = bench.write("""
+        corpora = ["sample", "mine.jsonl"]
+        common.plugins = ["toy.py"]
+        [systems.word]
+        given = ["words"]
+        stages.tags = { strategy = "toy_tagging", templates = ["word"], learner = "votes" }
+        [systems.before]
+        extends = "word"
+        "stages.tags.templates" = ["word[-1]"]
+    """)
+    run = srlfw.study(study)
+    assert run.folder == Path("runs/study-study")
+    for corpus in "sample", "mine-jsonl":
+        ranking = run.tables[f"{corpus}-ranking"].records()
+        assert [(row["System"], row["Beats"]) for row in ranking] == [("word", "2"), ("before", "none")]
+        assert run.tables[f"{corpus}-by-label"].rows
+    assert "Where two systems differ" in (run.folder / "report.html").read_text("utf-8")
+
+
+def test_the_record_says_what_made_the_results(bench, cli):
+    run = bench.run(TUNED + "seeds = [3]")
+    record = json.loads((run.folder / "study.json").read_text("utf-8"))
+    (corpus,) = record["corpora"]
+    converted = cli("convert", "sample", "--split", "dev", "--to", "jsonl").out
+    assert corpus["sha256"]["dev"] == hashlib.sha256(converted.encode()).hexdigest()
+    assert corpus["systems"]["toy"]["f1_by_seed"] == {"3": run.tables["ranking"].records()[0]["F1"]}
+    assert corpus["systems"]["toy"]["recipe"]["stages"]["roles"]["classify"]["learner"]["power"] != 1
+    assert {"numpy", "srlfw", "srlfw_strategies", bench_module(bench)} <= record["versions"].keys()
+    assert scores(bench.run(TUNED + "seeds = [3]")) == scores(run)
+
+
+def bench_module(bench):
+    return srlfw.Registry().with_files([bench.plugin]).files[0].module_name

@@ -1,0 +1,131 @@
+"""However the cells are run, the scores are the serial run's."""
+
+import os
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pytest
+from joblib.externals.loky import get_reusable_executor
+from toy_studies import Bench, scores
+
+import srlfw
+from srlfw.studies.cells import Workshop
+from srlfw.studies.portions import Portion
+from srlfw.studies.shelf import Shelf
+
+STUDY = """
+recipes = ["toy"]
+seeds = [0, 1]
+trials = 2
+tune.stages.roles.classify.learner.power = [3.0]
+resamples = 1000
+common.stages.roles.train_on = "predicted"
+grid.stages.roles.identify.learner.fault = ["", "hang"]
+"""
+FAULTY = """
+recipes = ["toy"]
+split = "dev"
+grid.stages.roles.identify.learner.fault = {}
+"""
+
+
+def work_done(fits):
+    return Counter((fit["stage"], fit["seed"], fit["sentences"], fit["power"]) for fit in fits)
+
+
+@pytest.fixture(scope="module")
+def serial(tmp_path_factory, sample):
+    bench = Bench(tmp_path_factory.mktemp("serial"), sample)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TOY_LOG", str(bench.log))
+        return scores(bench.run(STUDY)), work_done(bench.fits())
+
+
+def check_two_workers(run, fits, serial):
+    assert (scores(run), work_done(fits)) == serial
+    workers = {fit["pid"] for fit in fits}
+    assert len(workers) == 2 and os.getpid() not in workers
+    assert {fit["threads"] for fit in fits} == {1}
+
+
+def check_faults(run):
+    assert [row["System"] for row in run.tables["ranking"].records()] == ["toy fault=none"]
+    causes = dict(run.tables["failures"].rows)
+    assert causes.pop("toy fault=raise on sample dev, seed 0") == "ArithmeticError: as asked"
+    assert "died" in causes.pop("toy fault=die on sample dev, seed 0")
+    assert not causes
+
+
+def test_a_killed_study_resumes(bench, serial):
+    sign = bench.folder / "hanging"
+    command = [sys.executable, "-m", "srlfw", "study", bench.write(STUDY), "--out", "out"]
+    with subprocess.Popen(command, env=os.environ | {"TOY_HANG": str(sign)}, stderr=subprocess.DEVNULL) as study:
+        while not sign.exists() and study.poll() is None:
+            time.sleep(0.05)
+        study.kill()
+    assert sign.exists() and not (bench.folder / "out/report.html").exists()
+    run = bench.run(STUDY)
+    assert run.results.cells_reused == 2
+    assert (scores(run), work_done(bench.fits())) == serial
+
+
+def test_two_jobs(bench, serial):
+    try:
+        check_two_workers(bench.run(STUDY, jobs=2), bench.fits(), serial)
+        check_faults(bench.run(FAULTY.format(["die", "raise", "none"]), jobs=2))
+    finally:
+        get_reusable_executor(reuse=True).shutdown()
+
+
+@contextmanager
+def cluster_elsewhere(folder):
+    """Two workers on loopback, to whom the study's relative paths mean nothing."""
+    distributed = pytest.importorskip("distributed")
+    import dask
+
+    folder.mkdir()
+    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with (
+        dask.config.set({"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(folder)}),
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **loopback) as cluster,
+    ):
+        with distributed.Client(cluster) as client:
+            client.run(os.chdir, folder)
+        yield cluster.scheduler_address
+
+
+def test_a_dask_cluster_with_no_shared_disk(bench, serial):
+    class HidesThePlugin(srlfw.Reporter):
+        def start(self, description, total):
+            bench.plugin.unlink(missing_ok=True)
+
+    source = bench.plugin.read_bytes()
+    with cluster_elsewhere(bench.folder / "elsewhere") as address:
+        run = bench.run(STUDY, scheduler=address, out="out", reporter=HidesThePlugin())
+        check_two_workers(run, bench.fits(), serial)
+        assert not (bench.folder / "elsewhere/out").exists()
+
+        bench.plugin.write_bytes(source)
+        assert bench.run(STUDY).results.cells_run == 0
+        check_faults(bench.run(FAULTY.format(["raise", "none", "die"]), scheduler=address))
+
+
+def test_a_failed_cell_is_reported_and_tried_again(bench, cli):
+    study = bench.write(FAULTY.format(["raise", "none"]))
+    for summary in "Ran 2 cells and reused 0", "Ran 1 cells and reused 1":
+        finished = cli("study", study)
+        assert finished.status == 1
+        assert summary in finished.err and "Traceback" not in finished.err
+        assert "ArithmeticError: as asked" in finished.out and "Ranking" in finished.out
+    assert "in _misbehave" in (bench.folder / "runs/study-study/study.json").read_text("utf-8")
+
+
+def test_a_worker_with_other_code_refuses_the_cell(bench, registry):
+    workshop = Workshop({"sample": bench.corpus}, registry)
+    cell = workshop.cell("title", srlfw.load_recipe("chunk_svm"), registry, "sample", Portion())
+    planned = replace(cell, key="other", code=cell.code | {"numpy": "1.0"})
+    assert "has another numpy than" in workshop.run(planned, Shelf(bench.folder)).message
