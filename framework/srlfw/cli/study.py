@@ -6,6 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
+from rich.cells import cell_len
 from typer import Argument, Exit, Option
 
 import srlfw
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 SOME_CELLS_FAILED = 1
 DETAIL_ROWS = 12
+UNBROKEN_CHARACTERS = 24
 
 
 def study(
@@ -57,12 +59,16 @@ def study(
 
 
 def _show(table: Table, limit: int) -> None:
-    drawn = views.table(table.headers, islice(table.shown_rows(), limit))
-    for shown, column in zip(drawn.columns, table.columns, strict=True):
+    rows = list(islice(table.shown_rows(), limit))
+    drawn = views.table(table.headers, rows)
+    for shown, column, cells in zip(drawn.columns, table.columns, zip(*rows, strict=True), strict=True):
+        # In a narrow terminal, a line runs over before a number or a name is torn.
+        widest = max(map(cell_len, " ".join((column.name, *cells)).split()), default=0)
+        shown.min_width = min(widest, UNBROKEN_CHARACTERS)
         shown.justify = "right" if column.style else "left"
     more = f" {len(table.rows) - limit:,} more rows are in the file." if len(table.rows) > limit else ""
     console().print(printable(f"{table.title}  (tables/{table.key}.csv)"), style="bold")
-    console().print(drawn)
+    console().print(drawn, crop=False)
     console().print(printable(f"{table.note}{more}".strip()), style="dim", end="\n\n")
 
 

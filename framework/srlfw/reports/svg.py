@@ -102,6 +102,8 @@ class Canvas:
         self, x: float, y: float, text: str, anchor: str = "start", fill: str = INK, **more: str
     ) -> None:
         """`y` is the middle of the line."""
+        if not text:
+            return
         self.add("text", x=x, y=y + 0.35 * FONT_SIZE, text_anchor=anchor, fill=fill, **more).text = shortened(
             text
         )

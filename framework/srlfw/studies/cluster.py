@@ -57,12 +57,13 @@ def connected(address: str, reporter: Reporter) -> Iterator[Any]:
 
 
 def run_on(client: Any, cells: Sequence[Cell], workshop: Workshop, shelf: Shelf) -> Finished:
-    from distributed import KilledWorker, wait
+    from distributed import as_completed
 
     packed = client.submit(bytes, workshop.packed(), pure=False)
     ready = deque(map(_Errand, cells))
     running: dict[Any, _Errand] = {}
     waiting: dict[str, list[_Errand]] = {}  # by the entry that a running errand has leave to make
+    returns = as_completed(loop=client.loop)
     while ready or running:
         room = max(1, sum(client.nthreads().values()))
         while ready and len(running) < room:
@@ -72,31 +73,40 @@ def run_on(client: Any, cells: Sequence[Cell], workshop: Workshop, shelf: Shelf)
                 continue
             if errand.lacks:
                 errand.keys.add(errand.lacks)
-                if not shelf.get(errand.lacks):
-                    waiting[errand.lacks] = []
-                else:
+                if shelf.get(errand.lacks):
                     errand.lacks = None
+                else:
+                    waiting[errand.lacks] = []
             sent = {key: shelf.path(key).read_bytes() for key in errand.keys if shelf.path(key).exists()}
-            running[client.submit(_run, packed, _Parcel(errand.cell, errand.keys, sent), pure=False)] = errand
+            future = client.submit(_run, packed, _Parcel(errand.cell, errand.keys, sent), pure=False)
+            running[future] = errand
+            returns.add(future)
 
-        for future in wait(list(running), return_when="FIRST_COMPLETED").done:
-            errand = running.pop(future)
-            ready.extendleft(waiting.pop(errand.lacks or "", ()))
-            try:
-                made, errand.lacks, failure = future.result()
-            except (Exception, CancelledError) as error:
-                made, errand.lacks, failure = (
-                    {},
-                    None,
-                    DIED if isinstance(error, KilledWorker) else Failure.of(error),
-                )
-            for key, data in made.items():
-                with replacing(shelf.path(Path(key).name)) as scratch:
-                    scratch.write_bytes(data)
-            if errand.lacks:
-                ready.appendleft(errand)
-            else:
-                yield errand.cell, failure
+        errand = running.pop(future := next(returns))
+        ready.extendleft(waiting.pop(errand.lacks or "", ()))
+        errand.lacks, failure = _receive(future, shelf)
+        if errand.lacks:
+            ready.appendleft(errand)
+        else:
+            yield errand.cell, failure
+
+
+def _receive(future: Any, shelf: Shelf) -> tuple[str | None, Failure | None]:
+    """Shelve what a task has made. Returns the entry that its cell lacks, and how the cell failed."""
+    from distributed import KilledWorker
+
+    try:
+        made, lacks, failure = future.result()
+    except CancelledError:
+        raise SrlfwError("the Dask scheduler has gone away; call the study again, and it resumes") from None
+    except KilledWorker:
+        return None, DIED
+    except Exception as error:  # such as a worker that lacks srlfw
+        return None, Failure.of(error)
+    for key, data in made.items():
+        with replacing(shelf.path(key)) as scratch:
+            scratch.write_bytes(data)
+    return lacks, failure
 
 
 @dataclass(frozen=True)

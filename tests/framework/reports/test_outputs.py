@@ -13,9 +13,9 @@ from xml.etree import ElementTree
 
 import pytest
 from markdown_it import MarkdownIt
-from toy_studies import Bench
 
 import srlfw
+from toy_studies import Bench
 
 AWKWARD = ["<script>", "=1+1", "[red]", "50%", r"\input{x}_$#&^~", "*a*|`b`", "\x1b[2J"]
 SHOWN = [text.replace("\x1b", r"\x1b") for text in AWKWARD]
@@ -47,7 +47,8 @@ MEASURE = """
     cut: [...page.querySelectorAll('svg text')]
       .filter((text) => outside(text.getBoundingClientRect(), text.ownerSVGElement.getBoundingClientRect()))
       .map((text) => text.textContent),
-    headings: texts('h3'), words: texts('.word'), marks: texts('.mark'), cells: texts('td'), labels: texts('text'),
+    headings: texts('h3'), words: texts('.word'), marks: texts('.mark'),
+    cells: texts('td'), labels: texts('text'),
   }});
 "></iframe>
 """
@@ -75,10 +76,18 @@ def test_the_page_in_a_browser(bench):
         pytest.skip("needs Chromium on the PATH")
     shutil.copy(bench.done.folder / "report.html", ".")  # alone, as it would be when mailed
     Path("measure.html").write_text(MEASURE.format("report.html"))
-    flags = (
-        "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-sync "
-        "--disable-component-update --allow-file-access-from-files --user-data-dir=profile --dump-dom"
-    ).split()
+    flags = [
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-sync",
+        "--disable-component-update",
+        "--allow-file-access-from-files",
+        "--user-data-dir=profile",
+        "--dump-dom",
+    ]
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         flags.append("--no-sandbox")
     command = [browser, *flags, Path("measure.html").resolve().as_uri()]
@@ -130,14 +139,22 @@ def test_markdown(bench):
 
 def test_latex_spells_out_what_is_special(bench):
     text = (bench.done.folder / "tables/by-role.tex").read_text("utf-8")
-    for start in r"\textless{}script\textgreater{}", "=1+1", "{[}red{]}", r"50\%", r"\textbackslash{}input\{x\}\_":
+    for start in (
+        r"\textless{}script\textgreater{}",
+        "=1+1",
+        "{[}red{]}",
+        r"50\%",
+        r"\textbackslash{}input\{x\}\_",
+    ):
         assert f"\n{start}" in text
 
 
 def test_latex_compiles_to_the_same_text(bench):
     if not (shutil.which("pdflatex") and shutil.which("pdftotext")):
         pytest.skip("needs pdflatex and pdftotext on the PATH")
-    tables = "".join(file.read_text("utf-8") + r"\clearpage" for file in bench.done.folder.glob("tables/*.tex"))
+    tables = "".join(
+        file.read_text("utf-8") + r"\clearpage" for file in bench.done.folder.glob("tables/*.tex")
+    )
     preamble = r"\documentclass{article}\usepackage{booktabs,tabularx}"
     Path("all.tex").write_text(preamble + r"\begin{document}" + tables + r"\end{document}", "utf-8")
     subprocess.run(["pdflatex", "-halt-on-error", "all.tex"], check=True, stdin=subprocess.DEVNULL)

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from scipy import stats
+from threadpoolctl import threadpool_limits
 
 from srlfw import Counts
 from srlfw.statistics.resampling import Resampling, holm
@@ -49,6 +50,7 @@ def test_intervals_are_those_of_scipys_bootstrap():
 
 
 @pytest.mark.parametrize("seeds", [1, 3])
+@threadpool_limits.wrap(1)
 def test_equal_systems_are_told_apart_one_time_in_twenty(seeds):
     random = np.random.default_rng(3)
     ps = [Resampling(simulate(random, 150, seeds), 399, seed).difference(0, 1).p for seed in range(1500)]
@@ -66,7 +68,9 @@ def test_a_real_difference_is_found_and_none_is_none():
 
 def test_repeating_a_seed_adds_no_evidence():
     systems = simulate(np.random.default_rng(5), 100)
-    once, thrice = (Resampling([s.repeat(times, axis=1) for s in systems]).difference(0, 1) for times in (1, 3))
+    once, thrice = (
+        Resampling([s.repeat(times, axis=1) for s in systems]).difference(0, 1) for times in (1, 3)
+    )
     assert vars(once) == pytest.approx(vars(thrice))
 
 

@@ -1,4 +1,5 @@
 import pytest
+
 from toy_studies import Bench
 
 

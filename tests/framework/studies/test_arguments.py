@@ -8,7 +8,9 @@ from srlfw.studies.arguments import BREAKDOWNS, sort_errors
 
 
 def sentence(*args, predicate=5):
-    return srlfw.Sentence(["w"] * 30, props=[srlfw.Proposition(predicate, [srlfw.Argument(*a) for a in args])])
+    return srlfw.Sentence(
+        ["w"] * 30, props=[srlfw.Proposition(predicate, [srlfw.Argument(*a) for a in args])]
+    )
 
 
 def counted(name, gold, predicted):
@@ -32,7 +34,11 @@ def test_length_and_distance():
     gold = sentence((0, 2, "A0"), (4, 5, "C-A0"), (9, 21, "A1"))
     predicted = sentence((0, 2, "A0"), (4, 5, "C-A0"), (7, 17, "A1"))
     assert counted("argument_length", gold, predicted) == {"3": (1, 0, 0), "10": (0, 1, 0), "11+": (0, 0, 1)}
-    assert counted("argument_distance", gold, predicted) == {"0": (1, 0, 0), "1": (0, 1, 0), "3 to 5": (0, 0, 1)}
+    assert counted("argument_distance", gold, predicted) == {
+        "0": (1, 0, 0),
+        "1": (0, 1, 0),
+        "3 to 5": (0, 0, 1),
+    }
 
 
 arguments = st.tuples(st.integers(0, 5), st.integers(1, 3), st.sampled_from(["A0", "A1", "C-A0"])).map(

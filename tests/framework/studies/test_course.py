@@ -9,10 +9,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from toy_studies import scores
 
 import srlfw
 from srlfw.studies.portions import Portion, folds_of
+from toy_studies import scores
 
 TUNED = """
 recipes = ["toy"]
@@ -30,7 +30,9 @@ def test_a_cell_scores_as_run_does(bench, split):
         split = "{split}"
         common = {{ train_on_dev = true, stages.roles.train_on = "predicted" }}
     """)
-    alone = [srlfw.run("toy.toml", bench.corpus, split=split, settings=settings | {"seed": s}) for s in (4, 7)]
+    alone = [
+        srlfw.run("toy.toml", bench.corpus, split=split, settings=settings | {"seed": s}) for s in (4, 7)
+    ]
     final = run.results.corpora[0].systems["toy"].final
     first, second = (each.report.f1 for each in alone)
     assert first != second
@@ -105,7 +107,9 @@ def test_grids_curves_and_ablations(bench):
 def test_folds_predict_each_sentence_of_train_and_dev_once(bench):
     run = bench.run('recipes = ["toy"]\nfolds = 3\nsplit = "dev"')
     on = run.results.corpora[0]
-    assert sorted(map(id, on.gold)) == sorted(map(id, bench.corpus.splits["train"] + bench.corpus.splits["dev"]))
+    assert sorted(map(id, on.gold)) == sorted(
+        map(id, bench.corpus.splits["train"] + bench.corpus.splits["dev"])
+    )
     final = on.systems["toy"].final
     assert final.f1 == pytest.approx(srlfw.score_sentences(on.gold, final.predictions()).f1)
     assert [fit["sentences"] for fit in bench.fits()] == [288] * 9
@@ -123,12 +127,15 @@ def test_folds_keep_a_document_or_a_repeated_sentence_on_one_side(groups, count,
     folds = folds_of(corpus, count)
     assert len(folds) == count and all(folds)
     assert sorted(id(s) for fold in folds for s in fold) == sorted(map(id, sentences))
-    assert sum(len({s.document if by_document else s.words[0] for s in fold}) for fold in folds) == len(set(groups))
+    assert sum(len({s.document if by_document else s.words[0] for s in fold}) for fold in folds) == len(
+        set(groups)
+    )
 
 
 def test_a_smaller_part_of_train_lies_within_a_larger(sample):
     small, large, other = (
-        set(map(id, Portion(size=size).training(sample, seed, False))) for size, seed in ((30, 0), (90, 0), (30, 1))
+        set(map(id, Portion(size=size).training(sample, seed, False)))
+        for size, seed in ((30, 0), (90, 0), (30, 1))
     )
     assert small < large and small != other
 

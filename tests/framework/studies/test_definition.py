@@ -30,7 +30,10 @@ ROW = '[[tables]]\ntitle = "t"\nrows = [{{ name = "r", {} }}]'
         (TOY + "grid.folds = 3", "grid: folds: give a list"),
         (TOY + "grid.folds = [3, 3]", "the grid gives toy folds=3 twice"),
         (TOY + f"grid.folds = {list(range(2, 500))}", "past the limit"),
-        (TOY + 'grid.stages.chunks.learner = ["svm", "svn"]', "toy learner=svn: stages.chunks.learner: unknown"),
+        (
+            TOY + 'grid.stages.chunks.learner = ["svm", "svn"]',
+            "toy learner=svn: stages.chunks.learner: unknown",
+        ),
         (TOY + "tune.votes.power = [2.0]", "tune needs `trials`"),
         (TOY + "trials = 3\ntune.votes.power = [1.0, 2.0]", "every system gets 3 trials, but toy has only 2"),
         (TOY + "trials = 2\ntune.vote.power = [2.0]", "did you mean 'votes'?"),
@@ -98,7 +101,6 @@ def test_paper_gives_its_tables_row_for_row(sample):
     assert [rows["M2-/SRC"]["Accuracy"]] == pytest.approx(list(alone.diagnoses.values()))
     assert run.tables["table-3"].records()[1]["F1"] == pytest.approx(alone.tallies["chunks"]["NP"].f1)
 
-    assert "cpb" in srlfw.Registry().names("corpus")
     licensed = srlfw.study("paper", replace(sample, reader="cpb"), settings={"seeds": [0]}, out="out")
     rows = {row[""]: row for row in licensed.tables["table-4"].records()}
     assert (rows["(Xue, 2008)"]["F1"], rows["(Xue, 2008)"]["Published F1"]) == (None, 71.9)

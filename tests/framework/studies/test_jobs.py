@@ -10,12 +10,12 @@ from dataclasses import replace
 
 import pytest
 from joblib.externals.loky import get_reusable_executor
-from toy_studies import Bench, scores
 
 import srlfw
 from srlfw.studies.cells import Workshop
 from srlfw.studies.portions import Portion
 from srlfw.studies.shelf import Shelf
+from toy_studies import Bench, scores
 
 STUDY = """
 recipes = ["toy"]
@@ -63,7 +63,9 @@ def check_faults(run):
 def test_a_killed_study_resumes(bench, serial):
     sign = bench.folder / "hanging"
     command = [sys.executable, "-m", "srlfw", "study", bench.write(STUDY), "--out", "out"]
-    with subprocess.Popen(command, env=os.environ | {"TOY_HANG": str(sign)}, stderr=subprocess.DEVNULL) as study:
+    with subprocess.Popen(
+        command, env=os.environ | {"TOY_HANG": str(sign)}, stderr=subprocess.DEVNULL
+    ) as study:
         while not sign.exists() and study.poll() is None:
             time.sleep(0.05)
         study.kill()
@@ -88,7 +90,11 @@ def cluster_elsewhere(folder):
     import dask
 
     folder.mkdir()
-    loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    loopback = {
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+        "worker_dashboard_address": "127.0.0.1:0",
+    }
     with (
         dask.config.set({"distributed.scheduler.allowed-failures": 0, "temporary-directory": str(folder)}),
         distributed.LocalCluster(n_workers=2, threads_per_worker=1, processes=True, **loopback) as cluster,

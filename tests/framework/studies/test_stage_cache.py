@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from toy_studies import scores
 
 import srlfw
 from srlfw.studies.fingerprints import Fingerprints
+from toy_studies import scores
 
 ONE = 'recipes = ["toy"]\nsplit = "dev"\n'
 ALL_STAGES = {"chunks": 1, "roles.identify": 1, "roles.classify": 1}
@@ -105,7 +105,10 @@ def srlfw_templates():
     """  # fmt: skip
     assert not bench.run(study).results.failures
     bench.fits()
-    for change in lambda: plugin.write_text(plugin.read_text().replace(" in known", " not in known")), lambda: words.write_text("b"):
+    for change in (
+        lambda: plugin.write_text(plugin.read_text().replace(" in known", " not in known")),
+        lambda: words.write_text("b"),
+    ):
         change()
         bench.run(study)
         assert bench.stages_fitted() == {"roles.classify": 1}
