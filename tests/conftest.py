@@ -75,3 +75,8 @@ def cli(capsys, monkeypatch):
         return Finished(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="session")
+def ewt(data_folder):
+    return srlfw.load_corpus("ewt")

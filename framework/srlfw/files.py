@@ -5,6 +5,7 @@ import gzip
 import io
 import lzma
 import os
+import shutil
 import sys
 import tomllib
 import zlib
@@ -82,6 +83,9 @@ def replacing(path: Path) -> Iterator[Path]:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
     try:
+        if path.exists():
+            scratch.touch()
+            shutil.copymode(path, scratch)
         yield scratch
         scratch.replace(path)
     finally:

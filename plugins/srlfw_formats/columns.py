@@ -1,7 +1,7 @@
 """What formats with a row for each word share."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TypeAlias
+from typing import ClassVar, TypeAlias
 
 from srlfw import Format, Record, RecordError, blocks
 from srlfw_formats.repeats import join_repeats
@@ -14,8 +14,10 @@ NONE = "-"
 class Columns(Format):
     """A row for each word, and blank lines between sentences."""
 
+    may_repeat: ClassVar[bool] = True  # a sentence, for each of its predicates
+
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        return join_repeats(blocks(lines), self.parse)
+        return join_repeats(blocks(lines), self.parse) if self.may_repeat else blocks(lines)
 
 
 def fields(line: str) -> list[str]:

@@ -13,6 +13,7 @@ class Conll2000(Columns):
 
     name = "conll2000"
     suffixes = (".conll2000",)
+    may_repeat = False
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         rows = list(map(fields, lines))

@@ -7,7 +7,7 @@ known by what it holds, not by its place.
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srlfw import OUTSIDE, PLACEHOLDER, Argument, Chunk, Proposition, RecordError, Sentence
+from srlfw import OUTSIDE, PLACEHOLDER, Argument, Chunk, Proposition, RecordError, Sentence, canonical_role
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
 from srlfw_formats.iob import has_predicate_tag, is_span_tag
@@ -23,6 +23,7 @@ from srlfw_formats.props import (
 from srlfw_formats.stars import STAR, is_star_cell, read_tree, write_tree
 
 ENTITIES = {"PER", "LOC", "ORG", "MISC"}
+_ALSO_TAGS = set("BIESV")  # alone, these are likelier to be parts of speech
 
 
 class Conll2005(Columns):
@@ -51,12 +52,10 @@ class Conll2005(Columns):
             add_rolesets(sentence.props or [], senses)
             if senses[0] == PLACEHOLDER and not sentence.props:
                 sentence.props = None
-        plain = [column for column in columns if not _holds_spans(column)]
-        # A tag such as Sinica's I looks like IOB, so tags are looked for in their usual place too.
-        if plain or (columns and all(len(cell) == 1 and cell != STAR for cell in columns[0])):
-            sentence.pos = tags_read(tags := (plain or columns)[0])
-            columns = [column for column in columns if column is not tags]
-        _add_syntax(sentence, list(filter(_holds_spans, columns)))
+        spanned = list(filter(_holds_spans, columns))
+        if tags := next((column for column in columns if column not in spanned), None):
+            sentence.pos = tags_read(tags)
+        _add_syntax(sentence, spanned)
         return sentence
 
     def write(self, sentence: Sentence) -> str:
@@ -78,7 +77,7 @@ def _is_numbered(rows: Sequence[Sequence[str]]) -> bool:
 
 def _holds_spans(column: Column) -> bool:
     """By most of its cells, so that one bad cell is reported, and does not hide the column."""
-    fitting = sum(is_star_cell(cell) or is_span_tag(cell) for cell in column)
+    fitting = sum(is_star_cell(cell) or (is_span_tag(cell) and cell not in _ALSO_TAGS) for cell in column)
     return NONE not in column and (2 * fitting > len(column) or (STAR in column[0] and STAR in column[-1]))
 
 
@@ -103,7 +102,13 @@ def _take_propositions(columns: list[Column]) -> tuple[list[Column], list[Propos
         before.pop()
     if not props and set(before[-1]) == {OUTSIDE}:
         return before[:-1], []
+    if not props and first < len(columns) and _looks_like_roles(before[-1]):
+        raise RecordError("the last column has arguments, but no predicate: mark it as V or rel")
     return before, props or None
+
+
+def _looks_like_roles(column: Column) -> bool:
+    return is_span_tag(column[0]) or any(canonical_role(s.role).startswith("ARG") for s in read_roles(column))
 
 
 def _is_senses(column: Column, props: list[Proposition], place: int) -> bool:

@@ -40,7 +40,7 @@ class Conll2012(Columns):
         )
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        return super().records("\n" if line.startswith(_MARKERS) else line for line in lines)
+        return super().records("\n" if line.lstrip().startswith(_MARKERS) else line for line in lines)
 
     def parse(self, text: str) -> Sentence:
         columns = split_columns(text)

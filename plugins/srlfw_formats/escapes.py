@@ -1,24 +1,22 @@
-"""Spelling out the characters that a format keeps for itself, as the Penn Treebank does with `-LRB-`."""
+"""Spelling out the characters that a format keeps for itself, as `-LRB-`, or a space as `-U0020-`."""
 
 import re
 from collections.abc import Sequence
 
 from srlfw import PLACEHOLDER, Sentence
 
-_NAMES = {
-    " ": "-SPC-", "\t": "-TAB-", "\n": "-LF-", "\r": "-CR-", "\ufeff": "-BOM-",
-    "(": "-LRB-", ")": "-RRB-", "[": "-LSB-", "]": "-RSB-",
-    "*": "-STAR-", "/": "-SLASH-", "|": "-BAR-", ":": "-COLON-",
-}  # fmt: skip
+_TREEBANK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
+_WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\ufeff"
 
 
 class Escapes:
     """The spelling of some characters, and always of white space."""
 
     def __init__(self, characters: str = "") -> None:
-        characters += " \t\n\r\ufeff"
-        self._table = {ord(character): _NAMES[character] for character in characters}
-        self._characters = {_NAMES[character]: character for character in characters}
+        characters += _WHITE_SPACE
+        names = {c: _TREEBANK_NAMES.get(c, f"-U{ord(c):04X}-") for c in characters}
+        self._table = str.maketrans(names)
+        self._characters = {name: character for character, name in names.items()}
         self._raw = re.compile(f"[{re.escape(characters)}]")
         self._spelled = re.compile("|".join(self._characters))
 

@@ -46,7 +46,7 @@ class Penn(Format):
                     children.append(len(words))
                     words.append(word)
                     tags.append(label)
-            elif stray or closing or (unclosed and not label) or len(unclosed) > MAX_TREE_DEPTH:
+            elif stray or closing or (unclosed and not label) or len(unclosed) == MAX_TREE_DEPTH:
                 raise _fault(stray, label, closing, len(unclosed))
             else:
                 unclosed.append((label, children))
@@ -82,7 +82,7 @@ def _phrase(tree: Tree, leaves: Sequence[str]) -> str:
 def _fault(stray: str, label: str, closing: str, depth: int) -> RecordError:
     if stray:
         return RecordError(f"{stray[:40]!r} is no part of a tree; a word is written like (NN dog)")
-    if depth > MAX_TREE_DEPTH:
+    if depth == MAX_TREE_DEPTH:
         return RecordError(TOO_DEEP)
     if closing:
         return RecordError(f"({label}) has neither a word nor children")

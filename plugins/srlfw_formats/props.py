@@ -14,6 +14,7 @@ class Props(Columns):
 
     name = "props"
     suffixes = (".props",)
+    may_repeat = False
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         rows = list(map(fields, lines))

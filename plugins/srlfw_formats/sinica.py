@@ -25,6 +25,7 @@ _CATEGORY = re.compile(r"\([A-Z]++\)$")
 _TOKEN = re.compile(r"([^()|]+)(\(?)|([()])")
 _WORDS = Escapes("()|:")
 _NAMES = Escapes("()|:[")
+_TAGS = Escapes("|:[")  # -LRB- is a tag in its own right
 
 
 class Sinica(Format):
@@ -86,7 +87,7 @@ def _read_tree(body: str, sentence: Sentence) -> None:
     tree = builder.finish()
     if not tree or len(roles[0]) != 1:
         raise RecordError("the brackets do not make one tree")
-    sentence.words, sentence.pos = _WORDS.restore_all(words), tags_read(tags, _NAMES)
+    sentence.words, sentence.pos = _WORDS.restore_all(words), tags_read(tags, _TAGS)
     if tree.label != PLACEHOLDER:
         sentence.tree, sentence.props = tree, sorted(props, key=lambda prop: prop.predicate)
 

@@ -89,6 +89,6 @@ def _contents(s: Sentence) -> dict[str, Any]:
         "confidence": [arg.confidence for arg in args if arg.confidence is not None] or None,
     }  # fmt: skip
     contents |= {f'"{key}"': value for key, value in s.extra.items()}
-    for owner, parts in ("props", props), ("args", args), ("chunks", s.chunks or ()):
+    for owner, parts in ("props", props), ("args", args), ("chunks", s.chunks or ()), ("tree", phrases):
         contents |= {f'"{key}" in {owner}': True for part in parts if part.extra for key in part.extra}
     return {name: value for name, value in contents.items() if value is not None}

@@ -118,7 +118,7 @@ def _tree(record: Any, leaves: Iterator[int], depth: int) -> Tree:
         raise RecordError(f"the phrase {node['label']!r} has no children")
     if heads and not 0 <= min(heads) <= max(heads) < len(children):
         raise RecordError(f"heads {heads} are not positions among {len(children)} children")
-    return Tree(node["label"], children, heads)
+    return Tree(node["label"], children, heads, _extra(record, _Tree) if len(record) > len(node) else None)
 
 
 def to_record(sentence: Sentence) -> dict[str, Any]:
@@ -166,7 +166,8 @@ def _proposition_record(prop: Proposition) -> dict[str, Any]:
 def _tree_record(tree: Tree) -> dict[str, Any]:
     children = [_tree_record(c) if isinstance(c, Tree) else c for c in tree.children]
     heads = {} if tree.heads is None else {"heads": tree.heads}
-    return {"label": tree.label, **heads, "children": children}
+    record = {"label": tree.label, **heads, "children": children}
+    return record | tree.extra if tree.extra else record
 
 
 def to_json(sentence: Sentence) -> str:

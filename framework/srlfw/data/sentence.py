@@ -66,7 +66,8 @@ class Proposition:
         for span in spans:
             if not marks_predicate(span.role):
                 self.args.append(span)
-            elif others := set(range(span.start, span.end)) - {self.predicate}:
+            # `check` refuses a span that is out of range, so only its start need be held.
+            elif others := set(range(span.start, span.end)[: MAX_SENTENCE_WORDS + 1]) - {self.predicate}:
                 self.particles = sorted(others.union(self.particles or ()))
         return self
 
@@ -185,5 +186,8 @@ def _check_propositions(props: list[Proposition], length: int) -> None:
         if prop.predicate in seen:
             raise RecordError(f"predicate {prop.predicate} is listed twice")
         seen.add(prop.predicate)
+        for word in prop.particles or ():
+            if not 0 <= word < length:
+                raise RecordError(f"predicate {prop.predicate} takes in word {word}, which is out of range")
         for arg in prop.args or ():
             _check_span(arg.start, arg.end, arg.role, length)

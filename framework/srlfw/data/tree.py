@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 MAX_TREE_DEPTH = 250
 
@@ -15,6 +16,7 @@ class Tree:
     label: str
     children: list[Tree | int]
     heads: list[int] | None = None  # positions among the children; None when unknown
+    extra: dict[str, Any] | None = None
 
     @property
     def start(self) -> int:
@@ -40,7 +42,7 @@ class Tree:
 
     def without_heads(self) -> Tree:
         children = [c.without_heads() if isinstance(c, Tree) else c for c in self.children]
-        return Tree(self.label, children)
+        return Tree(self.label, children, None, self.extra)
 
 
 def bare_label(label: str) -> str:

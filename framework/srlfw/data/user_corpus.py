@@ -59,8 +59,11 @@ class Files(CorpusReader):
 def splits_in(folder: Path) -> dict[str, list[Path]]:
     """The files of a folder whose names say their split, such as `train.jsonl` or `zh-dev.conllu`."""
     files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
+    words = {path: set(re.split(r"[^a-z]+", path.name.lower())) for path in files}
+    # cpbtrain.txt goes with cpbtest.txt, but latest.txt is no test file.
+    stems = {"", *(word[:-5] for own in words.values() for word in own if word.endswith("train"))}
     found = {
-        split: [path for path in files if _names_split(path.name.lower(), names)]
+        split: [path for path in files if words[path] & {stem + name for stem in stems for name in names}]
         for split, names in SPLIT_NAMES.items()
     }
     for split, paths in found.items():
@@ -74,10 +77,6 @@ def splits_in(folder: Path) -> dict[str, list[Path]]:
             f"{folder} has no file with train, dev or test in its name; name its files in a corpus TOML"
         )
     return {str(split): paths for split, paths in found.items()}
-
-
-def _names_split(name: str, names: set[str]) -> bool:
-    return not names.isdisjoint(re.split(r"[^a-z]+", name))
 
 
 def _matches(patterns: Iterable[Path]) -> list[Path]:
