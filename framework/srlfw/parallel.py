@@ -8,6 +8,10 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
+# For processes that are ours alone. Sentences hold no cycles, yet by default the garbage collector
+# spends a tenth of labeling time searching them for some.
+GC_THRESHOLD = 200_000
+
 
 def map_in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
     """Like `pool.map`, but reads only a little ahead, so that an endless stream takes flat memory."""

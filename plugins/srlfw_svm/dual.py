@@ -11,7 +11,7 @@ from srlfw_svm.pairs import VECTOR_OUTPUTS, Pairs, add_example, decision, decisi
 
 # An example that a classifier gets right by a wide margin rests: it is not looked at for a while.
 RESTING = -1.0
-REST_MARGIN = float(__import__("os").environ.get("RM", 1.3))
+REST_MARGIN = 1.3
 WAKE_EVERY = 8  # epochs
 
 
@@ -45,7 +45,7 @@ def _descend(
         if not awake:
             continue
         count = expand(pairs, unit, extra[unit], False)
-        all_at_once = VECTOR_OUTPUTS * awake > len(values) >= VECTOR_OUTPUTS
+        all_at_once = awake > 1 + len(values) // VECTOR_OUTPUTS
         if all_at_once:
             decisions(table, pairs, count, values)
         length = 1.0 + extra.shape[1]

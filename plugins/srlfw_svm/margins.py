@@ -1,16 +1,13 @@
-"""From one-vs-all decision values to scores that can be summed along a path."""
-
-import os
+"""From decision values to scores that can be summed along a path."""
 
 import numpy as np
 
 from srlfw import Floats
 
-SHARPNESS = float(os.environ.get("SH", 3))
+SHARPNESS = 4  # log odds for each unit of margin
 
 
 def margins_to_scores(margins: Floats) -> Floats:
-    if SHARPNESS == 0:
-        return margins
-    z = SHARPNESS * (margins - margins.max(axis=1, keepdims=True))
-    return z - np.log(np.exp(z).sum(axis=1, keepdims=True))
+    """Each row as log probabilities, so that hypotheses with different histories can be compared."""
+    logits = SHARPNESS * (margins - margins.max(axis=1, keepdims=True))
+    return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))

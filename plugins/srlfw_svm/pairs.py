@@ -15,7 +15,8 @@ from srlfw import Features, Floats, Hashes, Ints
 from srlfw.kernels import kernel
 
 CONSTANT = np.uint64(0xA0761D6478BD642F)
-VECTOR_OUTPUTS = 12  # from here up, adding whole rows of weights beats summing each output apart
+LANES = 4  # a table has this many weights to spare at its end
+VECTOR_OUTPUTS = 13  # from here up, adding whole rows of weights beats summing four outputs at a time
 
 
 class Pairs(NamedTuple):
@@ -77,10 +78,25 @@ def decision(table: Floats, pairs: Pairs, count: int, output: int) -> float:
 
 
 @kernel
+def _four_decisions(table: Floats, pairs: Pairs, count: int) -> tuple[float, float, float, float]:
+    """Sums that stay in registers, of weights that share a cache line."""
+    a = b = c = d = np.float32(0)
+    for pair in range(count):
+        slot, product = pairs.slots[pair], pairs.products[pair]
+        a += product * np.float32(table[slot])
+        b += product * np.float32(table[slot + 1])
+        c += product * np.float32(table[slot + 2])
+        d += product * np.float32(table[slot + 3])
+    return a, b, c, d  # type: ignore[return-value]
+
+
+@kernel
 def decisions(table: Floats, pairs: Pairs, count: int, out: Floats) -> None:
     if len(out) < VECTOR_OUTPUTS:
-        for output in range(len(out)):
-            out[output] = decision(table, pairs, count, output)
+        for first in range(0, len(out), LANES):
+            sums = _four_decisions(table[first:], pairs, count)
+            for lane in range(min(LANES, len(out) - first)):
+                out[first + lane] = sums[lane]
         return
     out[:] = 0
     for pair in range(count):

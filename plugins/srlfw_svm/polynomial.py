@@ -18,7 +18,7 @@ from srlfw.kernels import Vocabulary
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.learner import Svm
 from srlfw_svm.margins import margins_to_scores
-from srlfw_svm.pairs import most_pairs, pairs_of, score_units
+from srlfw_svm.pairs import LANES, most_pairs, pairs_of, score_units
 from srlfw_svm.sequence import fit_sequences
 
 MIN_TABLE_BITS = 20
@@ -47,7 +47,7 @@ def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, training: Traini
     wanted = len(answers) * most_pairs(features, history) // PAIRS_PER_WEIGHT
     bits = min(svm.max_table_bits, max(MIN_TABLE_BITS, wanted.bit_length()))
     pairs, codes = pairs_of(features, history, bits), label_codes(labels, svm.multiclass)
-    table, transitions = np.zeros((1 << bits) + codes.shape[1], np.float32), None
+    table, transitions = np.zeros((1 << bits) + codes.shape[1] + LANES, np.float32), None
     if svm.loss == "sequence":
         transitions = fit_sequences(table, pairs, examples, answers, svm.cost, svm.epochs, training)
     else:

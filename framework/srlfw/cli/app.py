@@ -1,5 +1,6 @@
 """The `srlfw` command, and how it ends when something is wrong."""
 
+import gc
 import io
 import sys
 from importlib.metadata import version
@@ -10,6 +11,7 @@ from typer import Exit, Option, Typer
 from srlfw.cli import data, labeling, plugins, study, training
 from srlfw.cli.terminal import say
 from srlfw.errors import SrlfwError
+from srlfw.parallel import GC_THRESHOLD
 
 USER_ERROR = 2
 
@@ -34,6 +36,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    gc.set_threshold(GC_THRESHOLD)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:

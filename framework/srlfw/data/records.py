@@ -1,6 +1,6 @@
-"""A sentence as plain JSON data, and back. Keys that srlfw does not know pass through."""
+"""A sentence as a line of JSON, and back. Keys that srlfw does not know pass through."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import count
 from typing import Any, Required, TypedDict
 
@@ -76,8 +76,10 @@ def from_record(record: Any) -> Sentence:
 
 
 def _extra(record: dict[str, Any], schema: type) -> dict[str, Any] | None:
-    known: Container[str] = schema.__annotations__
-    return {key: value for key, value in record.items() if key not in known} or None
+    known = schema.__annotations__
+    if record.keys() <= known.keys():
+        return None
+    return {key: value for key, value in record.items() if key not in known}
 
 
 def _proposition(record: dict[str, Any]) -> Proposition:
@@ -121,9 +123,8 @@ def _tree(record: Any, leaves: Iterator[int], depth: int) -> Tree:
     return Tree(node["label"], children, heads, _extra(record, _Tree) if len(record) > len(node) else None)
 
 
-def to_record(sentence: Sentence) -> dict[str, Any]:
-    """The sentence as JSON data. What is unknown has no key."""
-    s = sentence
+def _sentence_record(s: Sentence) -> dict[str, Any]:
+    """What is unknown has no key."""
     record = {
         "id": s.id,
         "document": s.document,
@@ -131,23 +132,20 @@ def to_record(sentence: Sentence) -> dict[str, Any]:
         "words": s.words if s.has("words") else None,
         "offsets": s.offsets,
         "pos": s.pos,
-        "chunks": None if s.chunks is None else list(map(_chunk_record, s.chunks)),
+        "chunks": None if s.chunks is None else _span_records(s.chunks),
         "tree": s.tree and _tree_record(s.tree),
         "props": None if s.props is None else list(map(_proposition_record, s.props)),
     }
     return {key: value for key, value in record.items() if value is not None} | s.extra
 
 
-def _chunk_record(chunk: Chunk) -> dict[str, Any]:
-    record = {"start": chunk.start, "end": chunk.end, "label": chunk.label}
-    return record | chunk.extra if chunk.extra else record
+def _span_records(spans: Iterable[Chunk | Argument]) -> list[Any]:
+    return [span if span.extra is None else _with_extra(msgspec.to_builtins(span)) for span in spans]
 
 
-def _argument_record(arg: Argument) -> dict[str, Any]:
-    record = {"start": arg.start, "end": arg.end, "role": arg.role}
-    if arg.confidence is not None:
-        record["confidence"] = arg.confidence
-    return record | arg.extra if arg.extra else record
+def _with_extra(record: dict[str, Any]) -> dict[str, Any]:
+    extra = record.pop("extra")
+    return record | extra
 
 
 def _proposition_record(prop: Proposition) -> dict[str, Any]:
@@ -159,7 +157,7 @@ def _proposition_record(prop: Proposition) -> dict[str, Any]:
     if prop.particles is not None:
         record["particles"] = prop.particles
     if prop.args is not None:
-        record["args"] = [_argument_record(arg) for arg in prop.args]
+        record["args"] = _span_records(prop.args)
     return record | prop.extra if prop.extra else record
 
 
@@ -172,7 +170,7 @@ def _tree_record(tree: Tree) -> dict[str, Any]:
 
 def to_json(sentence: Sentence) -> str:
     """One line of JSONL."""
-    return msgspec.json.encode(to_record(sentence)).decode() + "\n"
+    return msgspec.json.encode(_sentence_record(sentence)).decode() + "\n"
 
 
 def from_json(line: str) -> Sentence:

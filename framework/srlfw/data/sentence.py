@@ -9,6 +9,8 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
+from msgspec import Struct
+
 from srlfw.data.roles import marks_predicate
 from srlfw.data.tree import Tree
 from srlfw.errors import RecordError
@@ -30,16 +32,15 @@ class Origin(NamedTuple):
         return f"{self.source}, line {self.line}"
 
 
-@dataclass(slots=True)
-class Chunk:
+# Chunks and arguments are made by the million: a Struct is built, and written as JSON, in compiled code.
+class Chunk(Struct, gc=False, omit_defaults=True):
     start: int
     end: int
     label: str
     extra: dict[str, Any] | None = None
 
 
-@dataclass(slots=True)
-class Argument:
+class Argument(Struct, gc=False, omit_defaults=True):
     """One argument, or one piece of a split argument: later pieces have the role `C-X`."""
 
     start: int

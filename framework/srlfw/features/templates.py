@@ -137,18 +137,14 @@ class Templates(list[str]):
 
     def columns(self, units: Units) -> Iterator[Column | Bag]:
         """The column of each feature. A term that several share is computed once."""
-        known: dict[Term, Column | Bag] = {}
-
-        def column(term: Term) -> Column | Bag:
-            if term not in known:
-                known[term] = (
-                    units.shift(column(Term(term.name, 0)), term.shift)
-                    if term.shift
-                    else self._compute[term.name](units)
-                )
-            return known[term]
-
-        return (reduce(and_, map(column, feature)) for feature in self.features)
+        known: dict[tuple[str, int], Column | Bag] = {}
+        for feature in self.features:
+            for name, shift in feature:
+                if (name, 0) not in known:
+                    known[name, 0] = self._compute[name](units)
+                if (name, shift) not in known:
+                    known[name, shift] = units.shift(known[name, 0], shift)
+            yield reduce(and_, map(known.__getitem__, feature))
 
 
 def _resolve(expressions: list[str], info: ValidationInfo) -> Templates:

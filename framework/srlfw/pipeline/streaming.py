@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ from srlfw.data.formats import Format, Record
 from srlfw.data.losses import Losses
 from srlfw.data.reading import Source
 from srlfw.data.sentence import Layer, Sentence
-from srlfw.parallel import map_in_order
+from srlfw.parallel import GC_THRESHOLD, map_in_order
 from srlfw.pipeline.batching import batches_by
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
@@ -98,6 +99,7 @@ _worker: list[_Labeler] = []  # filled only inside a pool's process
 def _start_worker(
     content: Any, files: list[Path], source: str, reader: Any, writer: Any, *layers: Any
 ) -> None:
+    gc.set_threshold(GC_THRESHOLD)
     registry = Registry().with_files(files)
     formats = registry.create(Format, reader), registry.create(Format, writer)
     _worker.append(_Labeler(Model(content, registry), source, *formats, *layers))
