@@ -53,7 +53,7 @@ def _verdict(standings: Standings) -> str:
     if len(standings.systems) == 1:
         return f"{best}."
     lead = standings.resampling.difference(0, 1)
-    interval = f"95% interval {lead.low:+z.2f} to {lead.high:+z.2f}"
+    interval = f"95% interval {lead.low:+z.2f} to {lead.high:+z.2f}".replace("-", "−")
     return f"{best}, which is {lead.value:.2f} above {standings.names[1]} ({interval})."
 
 

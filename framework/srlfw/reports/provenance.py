@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from srlfw.reports.table import COUNT, Column, Table, columns
-from srlfw.studies.results import Results
+from srlfw.studies.results import CorpusResult, Results
 from srlfw.studies.systems import spelled
 
 
@@ -41,12 +41,25 @@ def tables(results: Results) -> Iterator[Table]:
         ],
     )
     yield Table(
+        "notes",
+        "Notes on the data",
+        "What reading left out, and what training said with the first seed.",
+        columns(None, "Corpus", "Note"),
+        [[on.corpus.name, note] for on in results.corpora for note in dict.fromkeys(_notes(on))],
+    )
+    yield Table(
         "versions",
         f"Versions, under srlfw {version('srlfw')}",
         "A library's version, or a digest of the source for srlfw and its plugins.",
         columns(None, "Code", "Version"),
         sorted(results.code.items()),
     )
+
+
+def _notes(on: CorpusResult) -> Iterator[str]:
+    yield from (f"left out {reason}: {count:,}" for reason, count in on.corpus.left_out.items())
+    for system in on.systems.values():
+        yield from system.final.outcomes[0].notes
 
 
 def record(results: Results) -> dict[str, Any]:

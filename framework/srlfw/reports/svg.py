@@ -76,7 +76,8 @@ def shortened(text: str) -> str:
 def text_width(text: str) -> float:
     """An estimate, since the reader's fonts are unknown."""
     return FONT_SIZE * sum(
-        1 if east_asian_width(c) in "WF" else 0.74 if c.isupper() else 0.58 for c in shortened(text)
+        1 if east_asian_width(c) in "WF" else 0.76 if c.isupper() or c in "mw" else 0.6
+        for c in shortened(text)
     )
 
 

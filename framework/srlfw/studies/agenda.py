@@ -1,5 +1,6 @@
 """The cells that a study has asked for. Equal cells are one, and one that is on the shelf is not run."""
 
+import re
 from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
@@ -81,10 +82,10 @@ class Agenda:
         if outcome is None:
             self.failures[cell.title] = failure = failure or Failure("its result is gone from the cache")
             self._reporter.note(f"{cell.title} failed: {failure.message}")
-        elif (
-            cell.portion.size is None and not cell.portion.fold
-        ):  # the others only repeat these, in other numbers
+        elif cell.portion.size is None:
             for note in outcome.notes:
-                if note not in self._heard:
-                    self._heard.add(note)
+                if (
+                    gist := re.sub("[0-9,]", "", note)
+                ) not in self._heard:  # other cells say it in other numbers
+                    self._heard.add(gist)
                     self._reporter.note(note)

@@ -65,7 +65,13 @@ class Course:
 
     def result(self) -> CorpusResult:
         systems = {system.name: system for measured in self._measured if (system := measured())}
-        return CorpusResult(self.corpus, self._checksums, self._gold, systems)
+        readers = (
+            e for e in self._entrants[0].system.registry if (e.kind, e.name) == ("corpus", self.corpus.reader)
+        )
+        about = next(
+            (reader.summary for reader in readers if not reader.options), ""
+        )  # one with options is a layout
+        return CorpusResult(self.corpus, about, self._checksums, self._gold, systems)
 
     def _measure(self, entrant: Entrant, system: System, trials: list[Trial], agenda: Agenda) -> None:
         def ask(portions: list[Portion], variant: System = system) -> Promise:

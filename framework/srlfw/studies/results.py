@@ -103,6 +103,7 @@ class SystemResult:
 @dataclass(frozen=True)
 class CorpusResult:
     corpus: Corpus
+    about: str  # what its reader says of it
     checksums: dict[Split, str]
     gold: list[Sentence]  # what the final scores are against
     systems: dict[str, SystemResult]  # without those that failed
