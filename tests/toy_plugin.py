@@ -18,7 +18,7 @@ class Votes(srlfw.Learner):
 
     name = "votes"
     power: float = 1.0
-    burn: float = 0.0
+    burn: float = 0  # not 0.0, as a real plugin might have it
     fault: str = ""
 
     def fit(self, examples, answers, training):

@@ -42,6 +42,8 @@ class System:
         source = f"{study}: {name}"
         registry = registry.with_files(plugin_files(written, source))
         recipe = Recipe.from_table(written | {"name": name}, registry, source)
+        # As a worker will rebuild it: a default of 1 for a float is then 1.0, and keys tell those apart.
+        recipe = Recipe.from_table(recipe.table(), registry, source)
         return System(name, written, recipe, registry, study)
 
     def changed(self, name: str, written: dict[str, Any]) -> System:
