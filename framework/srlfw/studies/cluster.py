@@ -41,9 +41,11 @@ def connected(address: str, reporter: Reporter) -> Iterator[Any]:
     try:
         import dask
         from distributed import Client
+        from distributed.comm import get_address_host
     except ImportError:
         raise SrlfwError('--scheduler needs Dask: in srlfw\'s folder, run pip install ".[dask]"') from None
     try:
+        get_address_host(address)  # a client with a malformed address takes long to close
         client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise SrlfwError(

@@ -1,6 +1,7 @@
 """However the cells are run, the scores are the serial run's."""
 
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -118,6 +119,16 @@ def test_a_dask_cluster_with_no_shared_disk(bench, serial):
         bench.plugin.write_bytes(source)
         assert bench.run(STUDY).results.cells_run == 0
         check_faults(bench.run(FAULTY.format(["raise", "none", "die"]), scheduler=address))
+
+
+@pytest.mark.parametrize("form", ["tcp://127.0.0.1:{}", "tpc://127.0.0.1:{}"])
+def test_no_scheduler_at_the_address(bench, cli, monkeypatch, form):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr("srlfw.studies.cluster.CONNECTION_SECONDS", 0.3)
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        finished = cli("study", bench.write(STUDY), "--scheduler", form.format(unanswered.getsockname()[1]))
+    assert finished.status == 2 and "no Dask scheduler answers" in finished.err
 
 
 def test_a_failed_cell_is_reported_and_tried_again(bench, cli):
