@@ -1,0 +1,61 @@
+import pytest
+
+import srlfw
+from srlfw import SrlfwError
+from support import context_of, marked, stage_of
+
+
+class Plugin:
+    @srlfw.hookimpl
+    def srlfw_templates(self):
+        @srlfw.unit_template("pos")
+        def spelled(unit):
+            return f"{unit.words[0]}:{unit.tags[0]}"
+
+        @srlfw.unit_template()
+        def letters(unit):
+            return list(unit.words[0])
+
+        @srlfw.unit_template()
+        def share(unit):
+            return unit.start / len(unit.sentence.words)
+
+        return [spelled, letters, share]
+
+
+def values(expression, *texts):
+    registry = srlfw.Registry()
+    registry.add(Plugin, "test")
+    stage = stage_of(registry, "chunking", [expression])
+    units = stage.units(context_of(registry).batch([marked(text) for text in texts]))
+    return [[column.show(row) for row in range(len(units))] for column in stage.templates.columns(units)]
+
+
+def test_a_shift_stops_at_the_sentences_edge():
+    assert values("word[-1] & pos[+0]", "a/X b/Y", "c/Z") == [["∅|X", "a|Y", "∅|Z"]]
+
+
+def test_a_shifted_group_shifts_each_member(registry):
+    names = stage_of(registry, "chunking", ["coarse_window[1] & word", "word", "word[0]"]).templates.names
+    assert names == ["coarse_pos[+1] & word", "coarse_pos & word", "coarse_pos[+2] & word", "word"]
+
+
+def test_a_plain_function_gives_categories_bags_or_numbers():
+    assert values("spelled", "ab/X c/Y") == [["ab:X", "c:Y"]]
+    assert values("letters[-1]", "ab/X c/Y") == [["", "a b"]]
+    assert values("share", "ab/X c/Y") == [["×0", "×0.5"]]
+
+
+@pytest.mark.parametrize(
+    ("expression", "message"),
+    [
+        ("windwo", "did you mean 'window'"),
+        ("word[one]", "write it like"),
+        ("word &", "write it like"),
+        ("window & window & window", "past the limit"),
+        ("position", "units that have a predicate"),
+    ],
+)
+def test_a_bad_expression_is_explained(registry, expression, message):
+    with pytest.raises(SrlfwError, match=message):
+        stage_of(registry, "chunking", [expression])
