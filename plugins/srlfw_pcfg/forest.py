@@ -68,7 +68,7 @@ def inside_outside(forests: Forests, weights: Weights, emissions: Floats, count:
 
 
 @kernel
-def _node_count(edges: Edges) -> int:
+def node_count(edges: Edges) -> int:
     last = ROOT
     for edge in range(len(edges)):
         last = max(last, edges[edge, PARENT], edges[edge, RIGHT])
@@ -93,7 +93,7 @@ def _each_sentence(forests: Forests, weights: Weights, emissions: Floats, found:
 @kernel
 def inside_scores(edges: Edges, weights: Weights, emissions: Floats) -> tuple[Floats, Doubles]:
     offsets, shapes, table = weights
-    nodes, states = _node_count(edges), emissions.shape[1]
+    nodes, states = node_count(edges), emissions.shape[1]
     inside, scale = np.zeros((nodes, states), np.float32), np.full(nodes, FORBIDDEN, np.float64)
     children, sums = np.empty(states * states, np.float32), np.empty(states, np.float32)
     inside[NOTHING, 0], scale[NOTHING] = 1, 0
@@ -192,7 +192,7 @@ def best_derivations(forests: Forests, scores: Floats) -> tuple[Ints, Ints]:
     for sentence in range(len(offsets) - 1):
         start = forests.offsets[sentence]
         edges = forests.edges[start : forests.offsets[sentence + 1]]
-        nodes = _node_count(edges)
+        nodes = node_count(edges)
         best, by = np.full(nodes, FORBIDDEN, np.float64), np.zeros(nodes, np.int64)
         best[NOTHING] = 0
         for edge in range(len(edges) - 1, -1, -1):

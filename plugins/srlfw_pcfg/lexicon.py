@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
-from srlfw import Floats, Hashes, Ints, Language, State, Texts, ints, offsets_of
+from srlfw import Batch, Floats, Hashes, Ints, Language, State, Texts, ints, offsets_of
 from srlfw_pcfg.chart import Leaves
 from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.spelling import Distributions, Entries, Index, spellings
@@ -50,25 +50,32 @@ class Lexicon:
         }
         return Lexicon(state, language), entries
 
-    def numbers(self, tags: Sequence[str]) -> Ints:
-        """A tag that training never saw stands as the commonest with its coarse tag, or else as any."""
-        own, coarse = self._numbers, self._language.coarse_tag
-        return ints(own[t] if t in own else self._relatives.get(coarse(t), ANY_TAG) for t in tags)
-
-    def leaves(self, words: Texts, given: Ints) -> tuple[Leaves, Entries]:
-        """Each word's candidates, the likeliest first, scored in proportion to P(word, tag | symbol)."""
-        spelled = spellings(words, self._language.spaced)
+    def leaves(self, batch: Batch) -> tuple[Leaves, Entries]:
+        """Each word's candidate tags, the likeliest first. A word with a given tag has only that."""
+        spelled, given = spellings(batch.words, self._language.spaced), self._given_tags(batch)
         word = np.flatnonzero(given != ANY_TAG)
         tags, scores = given[word], np.ones(len(word), np.float32)
         if len(untagged := np.flatnonzero(given == ANY_TAG)):
             rows, guesses, likelihoods = self._guess_tags(spelled[untagged])
             word, tags = np.append(word, untagged[rows]), np.append(tags, guesses)
-            symbol_counts = np.bincount(self.tag_symbols, self._tag_counts)[self.tag_symbols[guesses]]
             order = np.lexsort((-np.append(scores, likelihoods), word))
+            # P(word, tag | symbol) is in proportion to P(tag | word) / P(symbol).
+            symbol_counts = np.bincount(self.tag_symbols, self._tag_counts)[self.tag_symbols[guesses]]
             scores = np.append(scores, likelihoods * self._tag_counts.mean() / symbol_counts)
             word, tags, scores = word[order], tags[order], scores[order].astype(np.float32)
         offsets = offsets_of(np.bincount(word, minlength=len(given)))
         return Leaves(offsets, self.tag_symbols[tags], scores), self.index.find(spelled[word], tags)
+
+    def _given_tags(self, batch: Batch) -> Ints:
+        """A tag that training never saw stands as the commonest with its coarse tag, or else as any."""
+        coarse, written = self._language.coarse_tag, batch.tags
+        numbers = ints(
+            self._numbers.get(t, self._relatives.get(coarse(t), ANY_TAG)) for t in written.vocabulary
+        )
+        tagged = np.array([sentence.pos is not None for sentence in batch.sentences], bool)
+        given = np.full(len(batch), ANY_TAG)
+        given[tagged[batch.sentence_of_word]] = numbers[written.codes]
+        return given
 
     def _guess_tags(self, spelled: Hashes) -> tuple[Ints, Ints, Floats]:
         index, distributions = self._tagger

@@ -35,8 +35,10 @@ class Pcfg(Stage):
     vertical: int = Field(
         1, ge=1, le=3, description="2 marks a phrase with its parent, 3 its grandparent too"
     )
-    tags: Literal["fine", "coarse"] = Field(
-        "fine", description="`coarse` has rules see the language's coarse tags, and states tell the fine ones"
+    max_tags: int | None = Field(
+        None,
+        ge=1,
+        description="With more tags than this, rules see coarse tags, and states tell the fine ones",
     )
     cycles: Annotated[int, Field(ge=0, le=MAX_CYCLES)] | Literal["held_out"] = Field(
         "held_out", description="Split-merge cycles; `held_out` has a tenth of the training trees choose"
@@ -45,6 +47,7 @@ class Pcfg(Stage):
     merge: float = Field(0.5, ge=0, lt=1, description="The share of each cycle's splits that is undone")
     smoothing: Smoothing = Field(default_factory=Smoothing, description="A table of four strengths")
     grammars: int = Field(1, ge=1, le=64, description="More than one makes a product of grammars")
+    rescoring: float = Field(0, ge=0, description="The weight of a discriminative span model; 0 trains none")
     threshold: float = Field(1e-4, ge=1e-7, le=0.1, description="Rules with a lower posterior are pruned")
     max_length: int = Field(200, ge=1, le=250, description="A longer sentence gets a fallback tree")
 

@@ -14,6 +14,7 @@ from srlfw import Bools, Context, Floats, Ints, Item, Sentence, State, Tally, ba
 from srlfw.kernels import kernel
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.binarization import Binarizer
+from srlfw_pcfg.chart import coarse_forests
 from srlfw_pcfg.forest import (
     LEAF,
     LEFT,
@@ -29,9 +30,11 @@ from srlfw_pcfg.forest import (
 from srlfw_pcfg.grammar import Grammar, Layout
 from srlfw_pcfg.lexicon import Lexicon
 from srlfw_pcfg.parsing import Parser
+from srlfw_pcfg.span_model import Lesson, SpanModel
 from srlfw_pcfg.stage import MAX_CYCLES, Pcfg
 
-MIN_STATE_COUNT = 25  # a symbol is split only while each state would have this many examples on average
+MIN_STATE_COUNT = 50  # a symbol is split only while each state would have this many examples on average
+MIN_GAIN = 0.1  # of held-out F1, for a cycle to be worth its time
 
 
 class Refined(NamedTuple):
@@ -52,9 +55,8 @@ class Treebank:
     @staticmethod
     def of(options: Pcfg, gold: Sequence[Sentence], context: Context) -> Treebank:
         batch = context.batch(gold)
-        lexicon, entries = Lexicon.collect(
-            batch.words, batch.tags, options.tags == "coarse", context.language
-        )
+        coarse = options.max_tags is not None and len(batch.tags.vocabulary) > options.max_tags
+        lexicon, entries = Lexicon.collect(batch.words, batch.tags, coarse, context.language)
         leaves, symbols = entries.tolist(), lexicon.entry_symbols[entries].tolist()
         binarizer = Binarizer(options, max(symbols))
         for sentence, (start, end) in zip(gold, pairwise(batch.offsets.tolist()), strict=True):
@@ -142,9 +144,25 @@ def fit(options: Pcfg, gold: Sequence[Sentence], context: Context) -> State:
     members = map_threads(
         lambda number: treebank.after(cycles, (context.seed, number)), numbers, context.jobs
     )
-    return treebank.state(
+    state = treebank.state(
         [next(members) for _ in context.reporter.track(numbers, f"Training {context.name}")]
     )
+    return state | {"spans": _fit_spans(treebank, gold, context)} if options.rescoring else state
+
+
+def _fit_spans(treebank: Treebank, gold: Sequence[Sentence], context: Context) -> Floats:
+    model, rules = SpanModel(treebank.backbone), treebank.backbone.by_left()
+    weights = treebank.unsplit.weights(treebank.options.smoothing)
+
+    def lesson(sentences: Sequence[Sentence]) -> Lesson:
+        batch = context.batch(sentences)
+        leaves, starts, ends = treebank.lexicon.leaves(batch)[0], batch.offsets[:-1], batch.offsets[1:]
+        ends = np.where(ends - starts > treebank.options.max_length, starts, ends)
+        forests = coarse_forests(rules, weights.table, leaves, starts, ends, treebank.options.threshold)
+        posteriors = inside_outside(forests, weights, leaves.scores.reshape(-1, 1), count=False).posteriors
+        return model.lesson(forests, posteriors, batch)
+
+    return model.fit(map_threads(lesson, batches(gold), context.jobs), context.seed)
 
 
 def _choose_cycles(treebank: Treebank, gold: Sequence[Sentence], context: Context) -> int:
@@ -154,11 +172,14 @@ def _choose_cycles(treebank: Treebank, gold: Sequence[Sentence], context: Contex
     rest = replace(treebank, trees=treebank.trees.of_sentences(~held))
     scores: list[float] = []
     trials = islice(rest.cycles((context.seed, 0)), MAX_CYCLES + 1)
-    for refined in context.reporter.track(trials, f"Choosing the cycles of {context.name}"):
+    best = 0
+    for cycles, refined in enumerate(
+        context.reporter.track(trials, f"Choosing the cycles of {context.name}")
+    ):
         scores.append(_f1(Parser(rest.options, rest.state([refined]), context.language), held_out, context))
-        if len(scores) > 1 and scores[-1] <= scores[-2]:
+        if cycles and scores[-1] < scores[best] + MIN_GAIN:
             break
-    best = int(np.argmax(scores))
+        best = cycles
     context.note(f"chose cycles = {best}; from 0 on, held-out F1 was {', '.join(f'{s:.2f}' for s in scores)}")
     return best
 
