@@ -121,10 +121,8 @@ class Parser(Predictor):
         for step, emissions in zip(self._passes, words.emissions, strict=True):
             posteriors = inside_outside(forests, step.weights, emissions, count=False).posteriors
             kept = posteriors > FINE_THRESHOLD_RATIO * threshold
-            forests, scores = (
-                forests.where(kept),
-                scores[kept] + np.float32(step.vote) * np.log(posteriors[kept]),
-            )
+            forests, scores = forests.where(kept), scores[kept]
+            scores += step.vote * np.log(posteriors[kept])
         offsets, rules = _decode(forests, scores, words)
         if self._span_weights is not None:
             tags = Texts(words.tags, self._lexicon.tags)
