@@ -20,6 +20,7 @@ from srlfw.data.language import Language
 from srlfw.data.records import to_json
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
+from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.running import Run, evaluate_on
 from srlfw.pipeline.training import train
@@ -37,6 +38,7 @@ from srlfw.studies.stage_cache import StageCache
 
 BREAKDOWNS = {"arguments": arguments.BREAKDOWNS}
 REHEARSAL_SENTENCES = 20
+TIMED_PASSES, TIMED_SECONDS = 3, 1.0
 
 
 @dataclass(frozen=True)
@@ -149,15 +151,8 @@ class Workshop:
         run = evaluate_on(
             model, replace(corpus, splits={split: gold}), split, jobs=1, reporter=notes, trusted=True
         )
-        # Timed apart from scoring, and warm.
-        labeled = (
-            truth for truth, guess in zip(gold, run.predictions, strict=True) if guess.has(run.report.layer)
-        )
-        inputs = [sentence.only(recipe.given) for sentence in labeled]
-        began = timer()
-        list(model.complete(inputs))
-        labeling_seconds = timer() - began
-
+        labeled = [s for s, guess in zip(gold, run.predictions, strict=True) if guess.has(run.report.layer)]
+        labeling_seconds = _time_labeling(model, labeled, timer)
         ledgers = _ledgers(run, gold, metrics_of(recipe, registry))
         predictions = "".join(map(to_json, run.predictions)).encode()
         return Outcome(ledgers, predictions, len(sentences), training_seconds, labeling_seconds, notes.heard)
@@ -192,6 +187,17 @@ class _Notes(Reporter):
 def metrics_of(recipe: Recipe, registry: Registry) -> list[Metric]:
     names = [e.name for e in registry if e.kind == "metric" and e.thing.layer in recipe.predicts]
     return [recipe.metrics.get(name) or registry.create(Metric, name) for name in sorted(names)]
+
+
+def _time_labeling(model: Model, sentences: list[Sentence], timer: Callable[[], float]) -> float:
+    """Warm, and apart from scoring. The best pass counts: a garbage collection can double a short one."""
+    passes: list[float] = []
+    while len(passes) < TIMED_PASSES and sum(passes) < TIMED_SECONDS:
+        inputs = [sentence.only(model.recipe.given) for sentence in sentences]
+        began = timer()
+        list(model.complete(inputs))
+        passes.append(timer() - began)
+    return min(passes)
 
 
 def _ledgers(run: Run, gold: list[Sentence], metrics: list[Metric]) -> dict[str, Ledger]:

@@ -101,6 +101,7 @@ def test_paper_gives_its_tables_row_for_row(sample):
     assert [rows["M2-/SRC"]["Accuracy"]] == pytest.approx(list(alone.diagnoses.values()))
     assert run.tables["table-3"].records()[1]["F1"] == pytest.approx(alone.tallies["chunks"]["NP"].f1)
 
+    assert sample.reader == "sample" and "cpb" in srlfw.Registry().names("corpus")
     licensed = srlfw.study("paper", replace(sample, reader="cpb"), settings={"seeds": [0]}, out="out")
     rows = {row[""]: row for row in licensed.tables["table-4"].records()}
     assert (rows["(Xue, 2008)"]["F1"], rows["(Xue, 2008)"]["Published F1"]) == (None, 71.9)
