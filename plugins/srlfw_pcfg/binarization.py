@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srlfw import MAX_TREE_DEPTH, Tree, bare_label, ints
+from srlfw import MAX_TREE_DEPTH, PLACEHOLDER, Tree, bare_label, ints
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, RULE, Forests
 from srlfw_pcfg.stage import Pcfg
@@ -54,7 +54,7 @@ class Binarizer:
         def derive(phrase: Tree | int, ancestors: tuple[str, ...]) -> _Derived:
             if isinstance(phrase, int):
                 return node(tags[phrase], LEAF, leaves[phrase], NOTHING)
-            label = bare_label(phrase.label)
+            label = bare_label(phrase.label) or PLACEHOLDER
             children = [derive(c, (label, *ancestors)[: options.vertical - 1]) for c in phrase.children]
             whole = Symbol(_height(phrase), label, ancestors)
             if len(children) == 1:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from srlfw import Bools, Floats, Ints, offsets_of, rows_of
+from srlfw import Bools, Floats, Ints, State, offsets_of
 from srlfw.kernels import kernel
 from srlfw_pcfg.forest import Weights
 from srlfw_pcfg.stage import Smoothing
@@ -42,12 +42,9 @@ class Layout:
 
     def places_in(self, coarse: Layout, states: Ints) -> tuple[Ints, Ints]:
         """Where the counts of rules and of words belong, if state x of symbol s becomes `states[s, x]`."""
-        rule = rows_of(self.offsets)
-        rest, places, stride = np.arange(len(rule)) - self.offsets[rule], coarse.offsets[rule], 1
-        for symbol in self.rules.T[::-1]:
-            rest, state = np.divmod(rest, self.sizes[symbol][rule])
-            places += stride * states[symbol[rule], state]
-            stride *= coarse.sizes[symbol][rule]
+        places = _rule_places(
+            self.rules, self.shapes, states, coarse.offsets, coarse.shapes, self.offsets[-1]
+        )
         first = np.arange(len(self.word_symbols)) * coarse.sizes.max()
         return places, first[:, None] + (states * self.exists)[self.word_symbols]
 
@@ -57,6 +54,16 @@ class Grammar:
     layout: Layout
     rules: Floats
     words: Floats  # [entries of the lexicon, states]
+
+    def pack(self) -> State:
+        """The roots of counts fit in half precision, however large the treebank."""
+        rules, words = (np.sqrt(counts).astype(np.float16) for counts in (self.rules, self.words))
+        return {"sizes": self.layout.sizes, "rules": rules, "words": words}
+
+    @staticmethod
+    def unpack(state: State, rules: Ints, word_symbols: Ints) -> Grammar:
+        counts = (np.square(state[name], dtype=np.float32) for name in ("rules", "words"))
+        return Grammar(Layout(rules, word_symbols, state["sizes"]), *counts)
 
     @cached_property
     def shares(self) -> Floats:
@@ -95,6 +102,21 @@ class Grammar:
 
         words = deal(self.words, word_places, fine.exists[fine.word_symbols])
         return Grammar(fine, deal(self.rules, rule_places, True), words), origins * fine.exists
+
+
+@kernel
+def _rule_places(rules: Ints, shapes: Ints, states: Ints, offsets: Ints, coarse: Ints, size: int) -> Ints:
+    places, filled = np.empty(size, np.int64), 0
+    for rule in range(len(rules)):
+        parent, left, right = rules[rule]
+        for x in states[parent, : shapes[rule, 0]]:
+            for y in states[left, : shapes[rule, 1]]:
+                for z in range(shapes[rule, 2]):
+                    places[filled] = (
+                        offsets[rule] + (x * coarse[rule, 1] + y) * coarse[rule, 2] + states[right, z]
+                    )
+                    filled += 1
+    return places
 
 
 @kernel

@@ -12,7 +12,7 @@ from srlfw import Batch, Floats, Ints, Language, Predictor, State, Texts, Tree, 
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.chart import Leaves, coarse_forests
 from srlfw_pcfg.forest import LEAF, LEFT, RULE, Forests, Weights, best_derivations, inside_outside
-from srlfw_pcfg.grammar import Grammar, Layout
+from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.lexicon import Lexicon
 from srlfw_pcfg.span_model import SpanModel
 from srlfw_pcfg.spelling import Entries
@@ -59,13 +59,9 @@ class Parser(Predictor):
         self._options = options
         self._backbone = backbone = Backbone(**state["backbone"])
         self._lexicon = lexicon = Lexicon(state["lexicon"], language)
-        self._span_model, self._span_weights = SpanModel(backbone), state.get("spans")
-        grammars = [
-            Grammar(
-                Layout(backbone.rules, lexicon.entry_symbols, part["sizes"]), part["rules"], part["words"]
-            )
-            for part in state["grammars"]
-        ]
+        self._span_model = SpanModel(backbone)
+        self._span_weights = state["spans"].astype(np.float32) if "spans" in state else None
+        grammars = [Grammar.unpack(part, backbone.rules, lexicon.entry_symbols) for part in state["grammars"]]
         unsplit = grammars[0].projected(np.zeros(grammars[0].layout.exists.shape, np.int64))
         self._rules, self._weights = backbone.by_left(), unsplit.weights(options.smoothing).table
         # A pass after every second cycle prunes nearly as well as one after each, at half the cost.

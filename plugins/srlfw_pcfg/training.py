@@ -41,9 +41,6 @@ class Refined(NamedTuple):
     grammar: Grammar
     ancestors: list[Ints]  # for each earlier cycle, the state there of each [symbol, state] here
 
-    def state(self) -> State:
-        return {"sizes": self.grammar.layout.sizes, "rules": self.grammar.rules, "words": self.grammar.words}
-
 
 @dataclass(frozen=True)
 class Treebank:
@@ -132,7 +129,7 @@ class Treebank:
                 "rules": self.backbone.rules,
             },
             "lexicon": self.lexicon.state,
-            "grammars": [member.state() for member in members],
+            "grammars": [member.grammar.pack() for member in members],
             "projections": members[0].ancestors,
         }
 
@@ -147,7 +144,11 @@ def fit(options: Pcfg, gold: Sequence[Sentence], context: Context) -> State:
     state = treebank.state(
         [next(members) for _ in context.reporter.track(numbers, f"Training {context.name}")]
     )
-    return state | {"spans": _fit_spans(treebank, gold, context)} if options.rescoring else state
+    return (
+        state | {"spans": _fit_spans(treebank, gold, context).astype(np.float16)}
+        if options.rescoring
+        else state
+    )
 
 
 def _fit_spans(treebank: Treebank, gold: Sequence[Sentence], context: Context) -> Floats:

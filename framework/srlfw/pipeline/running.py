@@ -20,6 +20,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.model import MODEL_FILE, Model
 from srlfw.pipeline.recipe import load_recipe
+from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
@@ -100,7 +101,8 @@ def evaluate_on(
     model: Model, corpus: Corpus, split: Split, *, jobs: int, reporter: Reporter, trusted: bool = False
 ) -> Run:
     """A `trusted` corpus is the one that the model was trained on, so its tags need no check."""
-    recipe, gold = model.recipe, corpus.split(split)
+    recipe = model.recipe
+    gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
     needed = [layer for layer in recipe.given if any(layer in s.needs for s in recipe.stages.values())]
     predictions = [sentence.only(recipe.given) for sentence in gold]
     usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]

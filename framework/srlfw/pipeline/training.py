@@ -14,6 +14,7 @@ from srlfw.parallel import map_threads
 from srlfw.pipeline.batching import batches
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.stage import Cache, Context, Stage
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
@@ -35,6 +36,7 @@ def train(
     language = registry.create(Language, corpus.language or "generic")
     frames = frames_by_word(corpus.frames, gold, language)
     context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache or Cache())
+    gold = with_rule_heads(gold, recipe, language, reporter)
     recipe, gold = _use_stand_ins(recipe, gold, registry, context)
     _check_layers(recipe, gold, corpus.name)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())

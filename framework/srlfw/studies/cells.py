@@ -22,6 +22,7 @@ from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.running import Run, evaluate_on
 from srlfw.pipeline.training import train
 from srlfw.plugins.local import LocalPlugin
@@ -147,7 +148,8 @@ class Workshop:
         model = train(recipe, corpus, sentences, registry=registry, reporter=notes, cache=cache)
         training_seconds = cache.clock() - began
 
-        gold, split = cell.portion.held_out(corpus), cell.portion.split
+        gold = list(with_rule_heads(cell.portion.held_out(corpus), recipe, model.context.language, notes))
+        split = cell.portion.split
         run = evaluate_on(
             model, replace(corpus, splits={split: gold}), split, jobs=1, reporter=notes, trusted=True
         )
