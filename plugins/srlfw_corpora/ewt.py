@@ -26,6 +26,7 @@ FRAMES = Repository(
     ("LICENSE", "frames/*.xml"),
 )
 _WORD = re.compile(r"^\d+\t([^\t]+)", re.MULTILINE)
+_TEXT = re.compile(r"^# text = (.*)", re.MULTILINE)
 
 
 class Ewt(CorpusReader):
@@ -64,15 +65,17 @@ def _document(
     genre, *_, file = name.split("/")
     sentences = layout.read_bytes(files[skeleton], skeleton)
     source = files[f"{WORDS.folder}/not-to-release/sources/{genre}/{file}.conllu"].decode()
-    texts = [words for block in source.split("\n\n") if (words := _WORD.findall(block))]
+    texts = [
+        (words, _TEXT.search(block)) for block in source.split("\n\n") if (words := _WORD.findall(block))
+    ]
     if len(texts) != len(sentences):
         left_out["documents whose two sources differ in their number of sentences"] += 1
         return
-    for number, (sentence, words) in enumerate(zip(sentences, texts, strict=True), 1):
+    for number, (sentence, (words, text)) in enumerate(zip(sentences, texts, strict=True), 1):
         if len(words) != len(sentence.words):
             left_out["sentences whose two sources differ in length"] += 1
             continue
-        sentence.words = words
+        sentence.words, sentence.text = words, text[1] if text else None
         sentence.document = f"{genre}-{file.removesuffix('.xml')}"
         sentence.id = f"{sentence.document}-{number:04}"
         for prop in sentence.props or ():

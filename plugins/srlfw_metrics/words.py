@@ -1,9 +1,14 @@
 """Scores of the layers below arguments."""
 
 from collections.abc import Iterable
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from srlfw import Item, Metric, Sentence
+
+
+def _word_spans(sentence: Sentence) -> Iterable[tuple[int, int]]:
+    """Where gold and the prediction cut the text differently, a word goes on over the empty ones after it."""
+    return pairwise([*(place for place, word in enumerate(sentence.words) if word), len(sentence.words)])
 
 
 class Words(Metric):
@@ -14,7 +19,7 @@ class Words(Metric):
     title = "Words"
 
     def items(self, sentence: Sentence) -> Iterable[Item]:
-        return (("", span) for span in pairwise(accumulate(map(len, sentence.words), initial=0)))
+        return (("", span) for span in _word_spans(sentence))
 
 
 class Tags(Metric):
@@ -25,7 +30,7 @@ class Tags(Metric):
     title = "Tags"
 
     def items(self, sentence: Sentence) -> Iterable[Item]:
-        return ((tag, place) for place, tag in enumerate(sentence.pos or ()))
+        return ((sentence.pos[span[0]], span) for span in _word_spans(sentence)) if sentence.pos else ()
 
 
 class Predicates(Metric):

@@ -70,6 +70,8 @@ def _contents(s: Sentence) -> dict[str, Any]:
     contents: dict[str, Any] = {
         "id": None if s.id is None else str(s.id),
         "document": None if s.document is None else str(s.document),
+        "input_line": s.input_line,
+        "input_start": s.input_start,
         "text": s.text,
         "offsets": s.offsets,
         "words": s.words if s.words.count(PLACEHOLDER) < len(s.words) else None,

@@ -41,6 +41,8 @@ class _Tree(TypedDict, total=False):
 class _Sentence(TypedDict, total=False):
     id: Any
     document: Any
+    input_line: int | None
+    input_start: int | None
     text: str | None
     words: list[str] | None
     offsets: list[tuple[int, int]] | None
@@ -72,6 +74,9 @@ def from_record(record: Any) -> Sentence:
         known.get("text"),
         known.get("offsets"),
         _extra(record, _Sentence) or {},
+        None,
+        known.get("input_line"),
+        known.get("input_start"),
     )
 
 
@@ -128,6 +133,8 @@ def _sentence_record(s: Sentence) -> dict[str, Any]:
     record = {
         "id": s.id,
         "document": s.document,
+        "input_line": s.input_line,
+        "input_start": s.input_start,
         "text": s.text,
         "words": s.words if s.has("words") else None,
         "offsets": s.offsets,

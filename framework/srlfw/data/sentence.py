@@ -6,12 +6,13 @@ Throughout, None means unknown and an empty list means none. Spans count words f
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import Struct
 
 from srlfw.data.roles import marks_predicate
+from srlfw.data.spacing import running_text, squeezed
 from srlfw.data.tree import Tree
 from srlfw.errors import RecordError
 
@@ -88,6 +89,8 @@ class Sentence:
     offsets: list[tuple[int, int]] | None = None  # each word's characters in `text`
     extra: dict[str, Any] = field(default_factory=dict)  # passed through untouched
     origin: Origin | None = field(default=None, compare=False)
+    input_line: int | None = None  # the line of the input that it was labeled from
+    input_start: int | None = None  # where `text` begins in that line, record or string
 
     @property
     def where(self) -> str:
@@ -97,7 +100,7 @@ class Sentence:
     def has(self, layer: Layer) -> bool:
         match layer:
             case "words":
-                return bool(self.words) or not self.text
+                return bool(self.words) or not self.text or self.text.isspace()
             case "predicates":
                 return self.props is not None
             case "arguments":
@@ -108,12 +111,29 @@ class Sentence:
             case _:
                 return getattr(self, layer) is not None
 
+    def raw_text(self) -> str:
+        """The `text`, if it spells the words, or else the words as they would be typed."""
+        if self.text is not None and (not self.words or squeezed(self.text) == squeezed("".join(self.words))):
+            return self.text
+        return running_text(self.words)
+
+    def text_of(self, span: Argument | Chunk) -> str:
+        """The characters of an argument or a chunk."""
+        if self.text is None or self.offsets is None:
+            return running_text(self.words[span.start : span.end])
+        return self.text[self.offsets[span.start][0] : self.offsets[span.end - 1][1]]
+
+    def take_offsets(self, offsets: list[tuple[int, int]]) -> None:
+        """Set the words, as these stretches of `text`."""
+        text = self.text or ""
+        self.words, self.offsets = [text[start:end] for start, end in offsets], offsets
+
     def without(self, layers: Collection[Layer]) -> Sentence:
         """A copy less these layers and all that rest on them. Stages may write into it."""
         if "words" in layers:
-            text = " ".join(self.words) if self.text is None else self.text
-            return Sentence(
-                id=self.id, document=self.document, text=text, extra=self.extra, origin=self.origin
+            text = self.raw_text()
+            return replace(
+                self, words=[], pos=None, chunks=None, tree=None, props=None, text=text, offsets=None
             )
         tree = None if "tree" in layers else self.tree
         if tree and tree.heads is not None and "heads" in layers:
@@ -130,6 +150,7 @@ class Sentence:
         return Sentence(
             self.words, pos, chunks, tree, props,
             self.id, self.document, self.text, self.offsets, self.extra, self.origin,
+            self.input_line, self.input_start,
         )  # fmt: skip
 
     def only(self, layers: Collection[Layer]) -> Sentence:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
 from typing import Any
 
-from srlfw.data.sentence import LAYERS, PLACEHOLDER, Layer, Sentence
+from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.errors import SrlfwError, unknown
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Counts, Metric, Tally
+from srlfw.scoring.pairing import paired
 
 
 @dataclass
@@ -71,8 +71,10 @@ def score_sentences(
     in_gold: Counter[Layer] = Counter()
     in_predicted: set[Layer] = set()
     sentences = unknown_propositions = 0
+    resegmented = False
     for truth, guess in paired(gold, predicted):
         sentences += 1
+        resegmented |= guess.offsets is not None or "" in guess.words or "" in truth.words
         known = [layer for layer in layers or LAYERS if truth.has(layer)]
         in_gold.update(known)
         in_predicted.update(filter(guess.has, known))
@@ -82,7 +84,9 @@ def score_sentences(
             if metric.layer in known:
                 metric.count(truth, guess, tallies[name])
 
-    layers = layers or _shared_layers(set(in_gold), in_predicted)
+    if not layers:
+        below = [layer for layer in LAYERS[:3] if resegmented and layer in in_predicted]
+        layers = list(dict.fromkeys([*below, *_shared_layers(set(in_gold), in_predicted)]))
     main = layers[-1]
     if not in_gold[main]:
         raise SrlfwError(f"no gold sentence has {main} to score against")
@@ -115,28 +119,3 @@ def _shared_layers(gold: set[Layer], predicted: set[Layer]) -> list[Layer]:
         if layer in predicted or (layer == "arguments" and "predicates" in predicted)
     ]
     return shared or outputs[-1:] or [layer for layer in LAYERS if layer in gold]
-
-
-def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
-    """Gold and predicted sentences side by side. The first pair that differs is refused."""
-    for number, (truth, guess) in enumerate(zip_longest(gold, predicted), 1):
-        if truth is None or guess is None:
-            ended, other = ("gold", guess) if truth is None else ("predicted", truth)
-            raise SrlfwError(
-                f"the {ended} file ends after {number - 1:,} sentences, "
-                f"but the other goes on at {other.where}"
-            )
-        if cause := _difference(truth, guess):
-            raise SrlfwError(f"sentence {number} differs between {truth.where} and {guess.where}: {cause}")
-        yield truth, guess
-
-
-def _difference(gold: Sentence, predicted: Sentence) -> str | None:
-    if gold.words == predicted.words:
-        return None
-    if len(gold.words) != len(predicted.words):
-        return f"gold has {len(gold.words)} words, and the prediction {len(predicted.words)}"
-    for place, pair in enumerate(zip(gold.words, predicted.words, strict=True)):
-        if pair[0] != pair[1] and PLACEHOLDER not in pair:
-            return f"word {place} is {pair[0]!r} in gold, and {pair[1]!r} in the prediction"
-    return None

@@ -8,7 +8,8 @@ from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, display_name
 from srlfw.plugins.registry import Registry
-from srlfw.scoring.scorer import Report, paired, score_sentences
+from srlfw.scoring.pairing import paired
+from srlfw.scoring.scorer import Report, score_sentences
 from srlfw.statistics.ledger import Ledger
 from srlfw.statistics.resampling import RESAMPLES, Difference, Estimate, Figure, Resampling
 

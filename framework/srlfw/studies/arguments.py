@@ -42,6 +42,7 @@ def _length(predicate: int, pieces: Pieces) -> str:
 
 
 def _distance(predicate: int, pieces: Pieces) -> str:
+    predicate = max(predicate, ~predicate)  # see `aligned`
     between = min(max(start - predicate - 1, predicate - end, 0) for start, end in pieces)
     return list(DISTANCES.values())[bisect_right(list(DISTANCES), between) - 1]
 

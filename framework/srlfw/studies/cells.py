@@ -29,7 +29,7 @@ from srlfw.plugins.local import LocalPlugin
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 from srlfw.scoring.metric import Metric
-from srlfw.scoring.scorer import paired
+from srlfw.scoring.pairing import paired
 from srlfw.statistics.ledger import Ledger
 from srlfw.studies import arguments
 from srlfw.studies.fingerprints import Fingerprints

@@ -1,0 +1,61 @@
+"""Raw text as its smallest pieces, which neither a word nor a sentence may end inside."""
+
+import unicodedata
+from collections.abc import Callable
+
+import regex
+
+from srlfw.data.spacing import UNSPACED
+
+_ALPHANUMERIC = rf"[[\p{{L}}\p{{Nd}}]--[{UNSPACED}]]"
+_RUN = rf"{_ALPHANUMERIC}[{_ALPHANUMERIC}\p{{M}}]*+"
+_IN_PATH = r"[[!-~]--[\"()<>]]"
+_URL = (
+    r"(?i:https?://|ftp://|www\.)[-.:@%_A-Za-z0-9]+"
+    rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*+\))*)?(?<![.,;:!?'\[\]])"
+)
+_JOINT = r"[-.'’_@&/]|(?<=\d):(?=\d)|(?<=\d)(?<!\d{4}),(?=\d{3}(?!\d))"
+_SIGN = r"(?:(?:\p{Sc}|(?<!\d.?)[-+])(?=\d))?"
+_ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic}?)*+"
+
+WHOLE = rf"{_URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰])?"
+"""A URL, a number such as -3.5% or $1,000, or a run of letters such as COVID-19."""
+
+_PIECE = regex.compile(
+    rf"(?V1)[ \n]++|(?:{WHOLE}|\p{{Regional_Indicator}}{{2}}|\.++|-++|…++|—++|.){_ATTACHED}", regex.DOTALL
+)
+_MARK = regex.compile(r"[\p{P}\p{S}\p{Cc}\p{Cf}][^\p{L}\p{N}\p{Co}\p{Cn}\p{Cs}]*")
+
+
+class Folding(dict[int, str]):
+    """Spells text a character at a time, so that every offset holds for the text as it was written.
+
+    A line end becomes a newline, and any other white space a space.
+    """
+
+    def __init__(self, normalize: Callable[[str], str]) -> None:
+        self._normalize = normalize
+
+    def __call__(self, text: str) -> str:
+        return text.translate(self)
+
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        if character.isspace():
+            folded = " " if character.splitlines()[0] else "\n"
+        elif unicodedata.category(character) == "Cs":  # half a surrogate pair, which no library takes
+            folded = "\N{REPLACEMENT CHARACTER}"
+        elif len(folded := self._normalize(character)) != 1 or folded.isspace():
+            folded = character
+        self[code] = folded
+        return folded
+
+
+def pieces_of(folded: str) -> list[str]:
+    """Cut folded text into single characters, whole numbers, URLs, emoji and the like, and runs of spaces."""
+    return _PIECE.findall(folded)
+
+
+def is_mark(word: str) -> bool:
+    """Whether a word is only punctuation, symbols or emoji."""
+    return not word.isalnum() and bool(_MARK.fullmatch(word))
