@@ -108,7 +108,7 @@ class HeadRecognition(Strategy):
 
         def with_heads(phrase: Tree) -> Tree:
             children = [c if isinstance(c, int) else with_heads(c) for c in phrase.children]
-            return Tree(phrase.label, children, next(heads))
+            return Tree(phrase.label, children, next(heads), phrase.extra)
 
         for sentence in units.batch.sentences:
             if sentence.tree and sentence.pos:

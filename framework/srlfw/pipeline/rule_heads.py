@@ -24,6 +24,6 @@ def with_rule_heads(
         children = [c if isinstance(c, int) else headed(c, tags) for c in phrase.children]
         claims = [head_rank(phrase.label, tags[c] if isinstance(c, int) else c.label) for c in children]
         order = [(rank, place if leftmost else -place) for place, (rank, leftmost) in enumerate(claims)]
-        return Tree(phrase.label, children, [order.index(min(order))])
+        return Tree(phrase.label, children, [order.index(min(order))], phrase.extra)
 
     return [replace(s, tree=headed(s.tree, s.pos)) if s.tree and s.pos else s for s in gold]

@@ -21,7 +21,7 @@ def tables(study: Study, on: CorpusResult) -> Iterator[Table]:
 
 def _table(planned: PlannedTable, study: Study, on: CorpusResult, published: bool) -> Table:
     rows = [
-        [row.name, *_spread_out(_measure(row, on)), *_spread_out(row.published if published else [])]
+        [row.name, *_spread_out(_measure(row, on)), *(_published(row) if published else _spread_out([]))]
         for row in planned.rows
         if row.system or published
     ]
@@ -45,6 +45,10 @@ def _measure(row: Row, on: CorpusResult) -> list[float]:
     if scored.ledgers(metric)[0].share:
         return [scored.mean("recall", metric, row.label)]
     return [scored.mean(figure, metric, row.label) for figure in ("precision", "recall", "f1")]
+
+
+def _published(row: Row) -> list[Value]:
+    return _spread_out(row.published) if row.published_f1 is None else [None, None, None, row.published_f1]
 
 
 def _spread_out(figures: list[float]) -> list[Value]:

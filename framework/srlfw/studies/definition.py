@@ -36,6 +36,7 @@ class Row(Measure):
     name: str = Field(description="What the row is called")
     system: str | None = Field(None, description="Whose figures it has; without one, only the published")
     published: list[float] = Field([], description="[precision, recall, F1], or [accuracy]")
+    published_f1: float | None = Field(None, description="In place of `published`, where there is only F1")
 
     @model_validator(mode="after")
     def _check_published(self) -> Self:
