@@ -40,8 +40,10 @@ def contrasts(standings: Standings) -> Iterator[Contrast]:
 
 def _example(place: int, layer: Layer, gold: Sentence, systems: dict[str, Sentence]) -> Example | None:
     """The part of a sentence, such as one proposition, on which the two systems differ most."""
-    if any(len(sentence.words) != len(gold.words) for sentence in systems.values()):
+    if any(sentence.words != gold.words for sentence in systems.values()):  # cut otherwise from raw text
         return None
+    if layer == "heads" and not gold.has("heads"):
+        layer = "tree"
     sides = [_spans(layer, gold, sentence) for sentence in (gold, *systems.values())]
     parts = {focus: [side.get(focus, set()) for side in sides] for focus in chain(*sides)}
     if not parts:
