@@ -77,8 +77,10 @@ def _is_numbered(rows: Sequence[Sequence[str]]) -> bool:
 
 def _holds_spans(column: Column) -> bool:
     """By most of its cells, so that one bad cell is reported, and does not hide the column."""
-    fitting = sum(is_star_cell(cell) or (is_span_tag(cell) and cell not in _ALSO_TAGS) for cell in column)
-    return NONE not in column and (2 * fitting > len(column) or (STAR in column[0] and STAR in column[-1]))
+    if NONE in column or (STAR in column[0] and is_star_cell(column[-1])):
+        return NONE not in column
+    fitting = sum(STAR in cell or (cell not in _ALSO_TAGS and is_span_tag(cell)) for cell in column)
+    return 2 * fitting > len(column)
 
 
 def _take_propositions(columns: list[Column]) -> tuple[list[Column], list[Proposition] | None]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from srlfw import OUTSIDE, PREDICATE_ROLE, Argument, RecordError, marks_predicate
 
@@ -9,8 +10,15 @@ UNLABELED = "X"
 _TAG = re.compile(r"O|[BIESLU]-.+|[BIES]|rel|REL|V")
 
 
+@lru_cache(maxsize=1 << 12)
+def _edge_and_label(tag: str) -> tuple[str, str] | None:
+    if not _TAG.fullmatch(tag):
+        return None
+    return ("S", PREDICATE_ROLE) if marks_predicate(tag) else (tag[0], tag[2:] or UNLABELED)
+
+
 def is_span_tag(tag: str) -> bool:
-    return bool(_TAG.fullmatch(tag))
+    return _edge_and_label(tag) is not None
 
 
 def spans_of_tags(tags: Iterable[str]) -> list[Argument]:
@@ -21,9 +29,9 @@ def spans_of_tags(tags: Iterable[str]) -> list[Argument]:
         if tag == OUTSIDE:
             current = None
             continue
-        if not is_span_tag(tag):
+        if not (parts := _edge_and_label(tag)):
             raise RecordError(f"cannot read the tag {tag!r}; a tag is O, or like B-X, I-X, E-X or S-X", place)
-        edge, label = ("S", PREDICATE_ROLE) if marks_predicate(tag) else (tag[0], tag[2:] or UNLABELED)
+        edge, label = parts
         if current and edge in "IEL" and label == current.role:
             current.end += 1
         else:

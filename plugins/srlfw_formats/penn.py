@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from pydantic import Field
 
@@ -11,8 +12,7 @@ from srlfw_formats.trees import TOO_DEEP, balanced, root_of
 
 EMPTY_ELEMENT = "-NONE-"
 _BRACKETS = Escapes("()")
-# A bracket with its label, its word if it has one, and the brackets that close after it; or stray text.
-_TOKEN = re.compile(r"\(\s*+([^\s()]*+)\s*+(?:([^\s()]++)\s*+\))?([\s)]*+)|([^\s(]+)", re.ASCII)
+_PIECE = re.compile(r"\s*+([^\s)]*+)\s*+(?:([^\s)]++)\s*+\)([\s)]*+))?", re.ASCII)
 _TAG = re.compile(r"\s*+<(/?)([?!]?[\w-]*+)[^<>]*+>")
 _CLOSING_TAGS = re.compile(r"(?<=\))(?:\s*+</\w+>)++\s*+$")
 _HEADERS = {"DOCID", "DOCNO", "DOCTYPE", "HEADER", "DATE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME"}
@@ -39,26 +39,33 @@ class Penn(Format):
         children: list[Tree | int] = []
         unclosed: list[tuple[str, list[Tree | int]]] = []  # each phrase's label, and its elder sisters
         dropped = None if self.keep_empty else EMPTY_ELEMENT
+        before, *pieces = text.split("(")
+        if before:
+            raise _stray(before)
         # This loop is the cost of reading a treebank, so it builds the tree without a TreeBuilder's calls.
-        for label, word, closing, stray in _TOKEN.findall(text):
-            if word:
-                if label != dropped:
-                    children.append(len(words))
-                    words.append(word)
-                    tags.append(label)
-            elif stray or closing or (unclosed and not label) or len(unclosed) == MAX_TREE_DEPTH:
-                raise _fault(stray, label, closing, len(unclosed))
-            else:
+        for label, word, closed in map(_read_piece, pieces):
+            if not word:
+                if unclosed and not label:
+                    raise RecordError(
+                        "a bracket inside the tree has no label; an earlier one may not be closed"
+                    )
+                if len(unclosed) == MAX_TREE_DEPTH:
+                    raise RecordError(TOO_DEEP)
                 unclosed.append((label, children))
                 children = []
-            if ")" in closing:
-                for _ in range(closing.count(")")):
-                    if not unclosed:
-                        raise RecordError("a bracket closes that was never opened")
-                    label, sisters = unclosed.pop()
-                    if children:
-                        sisters.append(Tree(label, children))
-                    children = sisters
+                continue
+            if label != dropped:
+                children.append(len(words))
+                words.append(word)
+                tags.append(label)
+            while closed:
+                if not unclosed:
+                    raise RecordError("a bracket closes that was never opened")
+                label, sisters = unclosed.pop()
+                if children:
+                    sisters.append(Tree(label, children))
+                children = sisters
+                closed -= 1
         if unclosed or len(children) > 1:
             raise RecordError("the brackets do not make one tree; start each tree on a new line")
         tree = root_of(children)
@@ -69,7 +76,8 @@ class Penn(Format):
     def write(self, sentence: Sentence) -> str:
         pairs = zip(tags_to_write(sentence, _BRACKETS), _BRACKETS.spell_all(sentence.words), strict=True)
         leaves = [f"({tag} {word})" for tag, word in pairs]
-        return (_phrase(sentence.tree, leaves) if sentence.tree else f"( {' '.join(leaves)})") + "\n"
+        text = _phrase(sentence.tree, leaves) if sentence.tree else f"( {' '.join(leaves)})"
+        return text.replace("\\)", "\\ )") + "\n"  # NLTK takes a bracket after a backslash as text
 
 
 def _phrase(tree: Tree, leaves: Sequence[str]) -> str:
@@ -79,14 +87,19 @@ def _phrase(tree: Tree, leaves: Sequence[str]) -> str:
     return f"({_BRACKETS.spell(tree.label)} {' '.join(children)})"
 
 
-def _fault(stray: str, label: str, closing: str, depth: int) -> RecordError:
-    if stray:
-        return RecordError(f"{stray[:40]!r} is no part of a tree; a word is written like (NN dog)")
-    if depth == MAX_TREE_DEPTH:
-        return RecordError(TOO_DEEP)
-    if closing:
-        return RecordError(f"({label}) has neither a word nor children")
-    return RecordError("a bracket inside the tree has no label; an earlier one may not be closed")
+@lru_cache(maxsize=1 << 15)
+def _read_piece(piece: str) -> tuple[str, str, int]:
+    """What follows one opening bracket: a label, perhaps a word, and how many phrases close after it."""
+    match = _PIECE.match(piece)
+    assert match, "every part of the pattern is optional"
+    label, word, closing = match.groups("")
+    if rest := piece[match.end() :]:
+        raise RecordError(f"({label}) has neither a word nor children") if rest[0] == ")" else _stray(rest)
+    return label, word, closing.count(")")
+
+
+def _stray(text: str) -> RecordError:
+    return RecordError(f"{text.strip()[:40]!r} is no part of a tree; a word is written like (NN dog)")
 
 
 def _without_markup(lines: Iterable[str]) -> Iterator[tuple[int, str]]:

@@ -42,11 +42,7 @@ class Slashed(Format):
     def parse(self, text: str) -> Sentence:
         tokens = fields(text)
         parts = [token.rsplit("/", 2) for token in tokens]
-        has_role = [len(part) == 3 and is_span_tag(part[2]) for part in parts]
-        # Among words with slashes, such as 1/2/CD, a tag may look like a role by chance; rel does not.
-        if not (
-            all(has_role) or sum(has_role) > len(tokens) / 2 or any(p[-1] == PREDICATE_TAG for p in parts)
-        ):
+        if not _has_roles(parts):
             words, tags = _columns(tokens, [token.rsplit("/", 1) for token in tokens], "word/TAG")
             return Sentence(SPACES.restore_all(words), tags_read(tags, _NAMES))
         words, tags, roles = _columns(tokens, parts, "word/TAG/ROLE")
@@ -68,12 +64,21 @@ class Slashed(Format):
         return "".join(lines) or _line(*columns, [OUTSIDE] * length)
 
 
-def _columns(tokens: list[str], parts: list[list[str]], shape: str) -> Iterable[Sequence[str]]:
+def _has_roles(parts: list[list[str]]) -> bool:
+    """In a word with a slash, such as 1/2/I, a tag may look like a role by chance; rel does not."""
+    roles = [part[2] for part in parts if len(part) == 3]
+    return PREDICATE_TAG in roles or 2 * sum(map(is_span_tag, roles)) > len(parts)
+
+
+def _columns(tokens: list[str], parts: list[list[str]], shape: str) -> list[tuple[str, ...]]:
     width = shape.count("/") + 1
-    for token, part in zip(tokens, parts, strict=True):
-        if len(part) != width or "" in part:
-            raise RecordError(f"cannot read {token[:40]!r}; this line's tokens are {shape}")
-    return zip(*parts, strict=True)
+    columns = list(zip(*parts, strict=False))
+    if len(columns) < width or any("" in column for column in columns):
+        token = next(
+            token for token, part in zip(tokens, parts, strict=True) if len(part) < width or "" in part
+        )
+        raise RecordError(f"cannot read {token[:40]!r}; this line's tokens are {shape}")
+    return columns
 
 
 def _line(*columns: Sequence[str]) -> str:

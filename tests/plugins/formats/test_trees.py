@@ -53,7 +53,7 @@ def test_penn_writes_brackets_as_the_treebank_does():
         ("penn", "(S (X a))\n\n(S (NP (X a)\n(S (X b))\n", "line 3: the tree that starts here never closes"),
         ("penn", "(S (X a))\n(S\n(X a)))\n", "line 3: a bracket closes that was never opened"),
         ("penn", "(S (X a)) (S (X b))\n", "line 1: the brackets do not make one tree"),
-        ("penn", "(S (X a b))\n", "line 1: 'a' is no part of a tree"),
+        ("penn", "(S (X a b))\n", "line 1: 'a b..' is no part of a tree"),
         ("penn", "(S (X a) b)\n", "line 1: 'b.' is no part of a tree"),
         ("penn", "(S (NP) (X a))\n", r"line 1: \(NP\) has neither a word nor children"),
         ("penn", "(S (X a))\nstray\n", "line 2: 'stray' is no part of a tree"),
