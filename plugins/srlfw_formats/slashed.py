@@ -20,7 +20,7 @@ from srlfw_formats.props import in_order, marked_proposition
 from srlfw_formats.repeats import join_repeats
 
 PREDICATE_TAG = "rel"
-_NAMES = Escapes("/")  # of tags and roles; a word needs none, as slashes count from the right
+_NAMES = Escapes("/")  # a word seldom needs them, as slashes count from the right
 
 
 class Slashed(Format):
@@ -44,7 +44,7 @@ class Slashed(Format):
         parts = [token.rsplit("/", 2) for token in tokens]
         if not _has_roles(parts):
             words, tags = _columns(tokens, [token.rsplit("/", 1) for token in tokens], "word/TAG")
-            return Sentence(SPACES.restore_all(words), tags_read(tags, _NAMES))
+            return Sentence(_NAMES.restore_all(words), tags_read(tags, _NAMES))
         words, tags, roles = _columns(tokens, parts, "word/TAG/ROLE")
         try:
             spans = spans_of_tags(_NAMES.restore_all(roles))
@@ -59,15 +59,21 @@ class Slashed(Format):
         columns = SPACES.spell_all(sentence.words), tags_to_write(sentence, _NAMES)
         length = len(sentence.words)
         if sentence.props is None:
-            return _line(*columns)
+            line = _line(*columns)
+            is_misread = _has_roles([token.rsplit("/", 2) for token in fields(line.rstrip("\n"))])
+            return _line(_NAMES.spell_all(sentence.words), columns[1]) if is_misread else line
         lines = [_line(*columns, _role_tags(prop, length)) for prop in in_order(sentence)]
         return "".join(lines) or _line(*columns, [OUTSIDE] * length)
 
 
 def _has_roles(parts: list[list[str]]) -> bool:
-    """In a word with a slash, such as 1/2/I, a tag may look like a role by chance; rel does not."""
+    """Whether the tokens have three fields, and not just some word a slash, as 1/2/CD has."""
     roles = [part[2] for part in parts if len(part) == 3]
-    return PREDICATE_TAG in roles or 2 * sum(map(is_span_tag, roles)) > len(parts)
+    return (
+        len(roles) == len(parts) > 1
+        or PREDICATE_TAG in roles
+        or 2 * sum(map(is_span_tag, roles)) > len(parts)
+    )
 
 
 def _columns(tokens: list[str], parts: list[list[str]], shape: str) -> list[tuple[str, ...]]:

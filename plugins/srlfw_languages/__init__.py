@@ -5,7 +5,7 @@ from srlfw_languages.chinese_treebank import ChineseTreebank
 from srlfw_languages.english import English
 from srlfw_languages.sinica import Sinica
 from srlfw_languages.tsinghua import Tsinghua
-from srlfw_languages.universal import Universal
+from srlfw_languages.universal import Universal, UniversalChinese
 
 
 class Generic(Language):
@@ -16,4 +16,4 @@ class Generic(Language):
 
 @hookimpl
 def srlfw_languages() -> list[type]:
-    return [ChineseTreebank, Sinica, Tsinghua, English, Universal, Generic]
+    return [ChineseTreebank, Sinica, Tsinghua, English, Universal, UniversalChinese, Generic]

@@ -1,6 +1,7 @@
 """The tags of Universal Dependencies, in any language."""
 
 from srlfw import Language
+from srlfw_languages.chinese import Chinese
 
 # CONJ is version 1's name for CCONJ.
 TAGS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
@@ -26,3 +27,10 @@ class Universal(Language):
 
     def coarse_tag(self, tag: str) -> str:
         return tag
+
+
+class UniversalChinese(Chinese, Universal):
+    """Chinese with Universal Dependencies' tags, folded to one script. A corpus TOML must name it."""
+
+    name = "zh_universal"
+    spaced = False

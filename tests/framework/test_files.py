@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -88,3 +89,11 @@ def test_bad_toml(content, message):
     Path("a.toml").write_bytes(content)
     with pytest.raises(srlfw.SrlfwError, match=f"a.toml is {message}"):
         srlfw.read_toml(Path("a.toml"))
+
+
+def test_reading_leaves_the_garbage_collector_on():
+    Path("a").write_text(TEXT, "utf-8")
+    assert [gc.isenabled() for _ in srlfw.read("a")] == [True, True]
+    with pytest.raises(srlfw.SrlfwError):
+        srlfw.load_corpus("a", "jsonl")
+    assert gc.isenabled()

@@ -1,16 +1,20 @@
 """The contract of a file format."""
 
+import gc
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from srlfw.data.sentence import MAX_SENTENCE_WORDS, Origin, Sentence
 from srlfw.errors import RecordError, SrlfwError
 from srlfw.files import decode_lines
+from srlfw.pipeline.batching import batches_by
 from srlfw.plugins.component import Component
 
 MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
+PARSED_CHARACTERS = 50_000  # at a time
 
 
 class Record(NamedTuple):
@@ -81,10 +85,12 @@ class Format(Component):
 
     def read_back(self, sentence: Sentence, text: str) -> Sentence | None:
         """What a reader gets from the sentence's text."""
+        source = "what would be written"
         if sentence.document is not None:
             text = self.heading(sentence.document) + text
         try:
-            return next(self.read(io.StringIO(text), "what would be written"), None)
+            record = next(self.cut(io.StringIO(text), source), None)
+            return record and self.sentence(record, source)
         except SrlfwError as error:
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
 
@@ -95,11 +101,29 @@ class Format(Component):
         except RecordError as error:
             raise SrlfwError(f"{Origin(source, error.line)}: {error}") from None
 
+    def sentences(self, records: Iterable[Record], source: str) -> Iterator[Sentence]:
+        for batch in batches_by(records, lambda record: len(record.text), PARSED_CHARACTERS):
+            with collection_paused():
+                parsed = [self.sentence(record, source) for record in batch]
+            yield from parsed
+
     def read(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
-        return (self.sentence(record, source) for record in self.cut(lines, source))
+        return self.sentences(self.cut(lines, source), source)
 
     def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
         return list(self.read(decode_lines(io.BytesIO(content), source, encoding or self.encoding), source))
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """Sentences hold no cycles, yet searching them for some takes three times as long as parsing them."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Record]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from srlfw.data.corpus import Corpus, CorpusReader, Split
+from srlfw.data.formats import collection_paused
 from srlfw.data.language import Language
 from srlfw.data.reading import read
 from srlfw.data.sentence import Sentence
@@ -23,6 +24,7 @@ MIN_KNOWN_TAGS = 0.95
 FALLBACK_LANGUAGE = "generic"
 
 
+@collection_paused()
 def load_corpus(
     corpus: PathLike,
     format: str | None = None,

@@ -23,7 +23,7 @@ class Source:
     records: Iterable[Record]
 
     def __iter__(self) -> Iterator[Sentence]:
-        return (self.format.sentence(record, self.name) for record in self.records)
+        return self.format.sentences(self.records, self.name)
 
 
 @contextmanager

@@ -35,6 +35,7 @@ from srlfw import Argument, Proposition, Sentence, Tree
         ("conll2009", "1 a a a X X _ _ 0 0 r r Y a.01 _ _\n", "line 1: 1 predicates, but 2 columns"),
         ("slashed", "a/X/O\na/X/S-A0 b/V/rel c/X\n", "line 2: cannot read 'c/X'"),
         ("slashed", "a/X/A0 b/V/rel\n", "line 1: word 0: cannot read the tag 'A0'"),
+        ("slashed", "a/X/A0 b/V/V c/X/A1\n", "line 1: word 0: cannot read the tag 'A0'"),
         ("slashed", "a/X/S-A0 b/V/O\n", "line 1: the line has arguments, but no word whose role is rel"),
         ("cpb", "chtb_001.fid 0 1 gold 看.01 ----- 1:0-rel\n", "line 1: .*corpus TOML"),
     ],
@@ -176,3 +177,9 @@ def test_samples_equal_an_independent_count(name, senses, data_folder):
         sum(row[senses] not in ("_", "") for row in rows),
         sum(cell not in ("_", "", "V", "C-V") for row in rows for cell in row[senses + 1 :]),
     )
+
+
+@pytest.mark.parametrize("words", [["1/2", "a"], ["1/2", "3/4"], ["a/b"]])
+def test_slashed_without_roles_has_words_with_slashes(words):
+    sentence = Sentence(words, ["I"] * len(words))
+    assert parse("slashed", write("slashed", [sentence])) == [sentence]
