@@ -21,7 +21,7 @@ from srlfw_formats.repeats import join_repeats
 
 PLAIN_COLUMNS = 10
 _UNIVERSAL_TAG = re.compile("ADJ|ADP|ADV|AUX|[CS]?CONJ|DET|INTJ|NOUN|NUM|PART|PRON|PROPN|PUNCT|SYM|VERB|X")
-_NEW_DOCUMENT = re.compile(r"^[ \t]*# *newdoc\b(?: +id *= *(.*?))?[ \t]*$", re.MULTILINE)
+_NEW_DOCUMENT = re.compile(r"^[ \t]*# *newdoc\b(?: +id *= *(.*))?", re.MULTILINE)
 _KNOWN_COMMENT = re.compile(r"# *(sent_id|text) *= *(.*)")
 _OTHER_ROW = re.compile(r"(\d{1,9})([-.])\d+\s")  # a multiword token, or an empty node
 
@@ -126,7 +126,7 @@ def _with_documents(records: Iterable[Record]) -> Iterator[Record]:
             waiting = record
             continue
         if "newdoc" in record.text and (match := _NEW_DOCUMENT.search(record.text)):
-            document = match[1]
+            document = match[1] and match[1].rstrip(" \t")
         yield record._replace(document=document)
     if waiting and not all(line.lstrip().startswith("#") for line in waiting.text.split("\n")):
         yield waiting._replace(document=document)

@@ -13,7 +13,7 @@ from srlfw_formats.trees import TOO_DEEP, balanced, root_of
 EMPTY_ELEMENT = "-NONE-"
 _BRACKETS = Escapes("()")
 _PIECE = re.compile(r"\s*+([^\s)]*+)\s*+(?:([^\s)]++)\s*+\)([\s)]*+))?", re.ASCII)
-_TAG = re.compile(r"\s*+<(/?)([?!]?[\w-]*+)[^<>]*+>")
+_TAG = re.compile(r"<(/?)([?!]?[\w-]*+)[^<>]*+>")
 _CLOSING_TAGS = re.compile(r"(?<=\))(?:\s*+</\w+>)++\s*+$")
 _HEADERS = {"DOCID", "DOCNO", "DOCTYPE", "HEADER", "DATE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME"}
 
@@ -107,18 +107,16 @@ def _without_markup(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     header, opened = None, 0
     for number, line in enumerate(lines, 1):
         if header or "<" in line:
-            while header or (tag := _TAG.match(line)):
-                if header:
-                    end = line.upper().find(f"</{header}>")
-                    if end < 0:
-                        line = "\n"
-                        break
-                    line, header = line[end:], None
-                elif tag:
-                    line = line[tag.end() :]
-                    if not tag[1] and tag[2].upper() in _HEADERS:
-                        header, opened = tag[2].upper(), number
-            line = _CLOSING_TAGS.sub("\n", line)
+            reached = 0
+            for tag in _TAG.finditer(line):
+                if not header and line[reached : tag.start()].strip():
+                    break  # a tree has begun, and its words may look like tags
+                reached, name = tag.end(), tag[2].upper()
+                if header and tag[1] and name == header:
+                    header = None
+                elif not header and not tag[1] and name in _HEADERS:
+                    header, opened = name, number
+            line = "\n" if header else _CLOSING_TAGS.sub("\n", line[reached:])
         if not line.startswith("*x*"):
             yield number, line
     if header:

@@ -39,7 +39,10 @@ def get(
     copy_of: Annotated[Path | None, Option("--from", help="Take its archive from this file.")] = None,
 ) -> None:
     """Download a public corpus, verify it and keep it in the cache."""
-    reader = srlfw.Registry().create(srlfw.CorpusReader, name)
+    registry = srlfw.Registry()
+    if registry.entry("corpus", name).options:
+        raise srlfw.SrlfwError(f"{name} is a layout for files of your own, which a corpus TOML names")
+    reader = registry.create(srlfw.CorpusReader, name)
     if reader.download or copy_of:
         with reporting() as reporter:
             reader.files(reporter, copy_of)
