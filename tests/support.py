@@ -34,7 +34,8 @@ def figure_1():
         "[AM-TMP 截止/P 目前/NT] [A0 保险/NN 公司/NN] [AM-ADV 已/AD] [A2 为/P 三峡/NR 工程/NN] "
         "[V 提供/VV] [A1 保险/NN 服务/NN]",
         chunks=marked(
-            "[PP 截止] [NP 目前] [NP 保险 公司] [ADVP 已] [PP 为] [NP 三峡] [NP 工程] [VP 提供] [NP 保险 服务]"
+            "[PP 截止] [NP 目前] [NP 保险 公司] [ADVP 已] [PP 为] [NP 三峡] [NP 工程] "
+            "[VP 提供] [NP 保险 服务]"
         ).chunks,
     )
 

@@ -10,6 +10,7 @@ import srlfw
 RECIPE = """
 plugins = ["toy.py"]
 folds = 2
+calibration.share = 0
 stages.chunks = { strategy = "chunking", templates = ["pos", "pos[-1] & pos"], learner = "votes" }
 
 [stages.roles]

@@ -78,11 +78,14 @@ from .features.units import Units as Units
 from .features.table import Features as Features
 from .features.table import feature_hashes as feature_hashes
 from .learning.learner import FORBIDDEN as FORBIDDEN
+from .learning.learner import AnyScores as AnyScores
 from .learning.learner import Examples as Examples
 from .learning.learner import Grammar as Grammar
 from .learning.learner import Learner as Learner
 from .learning.learner import Scorer as Scorer
 from .learning.learner import Scores as Scores
+from .learning.learner import SegmentScores as SegmentScores
+from .learning.segments import Segments as Segments
 from .learning.learner import State as State
 from .learning.learner import StepScores as StepScores
 from .learning.learner import Structure as Structure
@@ -96,16 +99,20 @@ from .data.roles import REFERENCE as REFERENCE
 from .data.roles import canonical_role as canonical_role
 from .data.roles import marks_predicate as marks_predicate
 from .features.units import UnitKind as UnitKind
+from .learning.tagging import TaggedSpans as TaggedSpans
 from .learning.tagging import TagScheme as TagScheme
 from .learning.tagging import span_tags as span_tags
 from .learning.tagging import spans_of as spans_of
 from .learning.tagging import tags_of as tags_of
 from .pipeline.batching import batches as batches
+from .pipeline.holding_out import HeldOut as HeldOut
 from .pipeline.stage import Context as Context
 from .pipeline.stage import Predictor as Predictor
 from .pipeline.stage import Stage as Stage
-from .pipeline.strategy import Labeling as Labeling
-from .pipeline.strategy import SpanTagging as SpanTagging
+from .learning.decoding import Labeling as Labeling
+from .pipeline.span_tagging import SpanTagging as SpanTagging
+from .pipeline.span_tagging import by_sequence as by_sequence
+from .pipeline.span_tagging import tagged_span_probabilities as tagged_span_probabilities
 from .pipeline.strategy import Strategy as Strategy
 
 # For languages, formats, corpora and metrics

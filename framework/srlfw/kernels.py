@@ -5,12 +5,14 @@ from srlfw.learning.decoding import decode
 from srlfw.learning.jit import kernel
 from srlfw.learning.linear import LinearWeights
 from srlfw.learning.marginals import chain_gradients, chain_posterior
+from srlfw.learning.semi_markov import best_segments
 from srlfw.learning.vocabulary import Vocabulary
 
 __all__ = [
     "LinearWeights",
     "Vocabulary",
     "best_paths",
+    "best_segments",
     "chain_gradients",
     "chain_posterior",
     "constrain",

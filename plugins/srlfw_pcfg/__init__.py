@@ -1,6 +1,7 @@
 """A PCFG parser with latent annotations, and head recognition over its trees or another parser's."""
 
 from srlfw import hookimpl
+from srlfw_pcfg.flat import FlatTrees
 from srlfw_pcfg.head_templates import TEMPLATES
 from srlfw_pcfg.heads import HeadRecognition
 from srlfw_pcfg.stage import Pcfg
@@ -8,7 +9,7 @@ from srlfw_pcfg.stage import Pcfg
 
 @hookimpl
 def srlfw_stages() -> list[type]:
-    return [Pcfg]
+    return [Pcfg, FlatTrees]
 
 
 @hookimpl

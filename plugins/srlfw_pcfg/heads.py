@@ -114,7 +114,7 @@ class HeadRecognition(Strategy):
             if sentence.tree and sentence.pos:
                 sentence.tree = with_heads(sentence.tree)
 
-    def load(self, state: State, context: Context) -> Predictor:  # type: ignore[override]
+    def load(self, state: State, context: Context) -> Predictor:
         return _HeadPredictor(super().load(state, context), context)
 
 

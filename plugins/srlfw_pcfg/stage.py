@@ -29,6 +29,7 @@ class Pcfg(Stage):
     name = "pcfg"
     gives = "tree"
     fills = frozenset({"pos"})
+    stand_in = "flat_trees"
 
     binarization: Direction = Field("right", description="The child of a phrase that ends up deepest")
     horizontal: int = Field(0, ge=0, le=3, description="How many sisters a binarized symbol remembers")

@@ -2,7 +2,10 @@
 
 from srlfw import hookimpl
 from srlfw_strategies.chunking import Chunking
+from srlfw_strategies.combination import Combination
 from srlfw_strategies.one_stage import OneStage
+from srlfw_strategies.selection import Proposals
+from srlfw_strategies.spans import Spans
 from srlfw_strategies.two_stage import TwoStage
 from srlfw_strategies.units import ChunkByChunk, WordByWord
 from srlfw_strategies.word_chunks import WordChunks
@@ -10,9 +13,14 @@ from srlfw_strategies.word_chunks import WordChunks
 
 @hookimpl
 def srlfw_strategies() -> list[type]:
-    return [Chunking, WordChunks, OneStage, TwoStage]
+    return [Chunking, WordChunks, OneStage, TwoStage, Spans, Combination]
 
 
 @hookimpl
 def srlfw_units() -> list[type]:
     return [ChunkByChunk, WordByWord]
+
+
+@hookimpl
+def srlfw_templates() -> list[type]:
+    return [Proposals]

@@ -13,7 +13,6 @@ from srlfw import (
     Batch,
     Context,
     Counts,
-    Labeling,
     Layer,
     Predictor,
     Proposition,
@@ -21,39 +20,12 @@ from srlfw import (
     SrlfwError,
     Stage,
     State,
-    Strategy,
-    Units,
     batches,
-    ints,
     map_threads,
-    offsets_of,
 )
+from srlfw_strategies.classification import Classify, arguments_of
 
 UNCLASSIFIED = "A"
-
-
-class Classify(Strategy):
-    """Semantic role classification: a role for each argument whose span is known."""
-
-    name = "classify"
-    gives = "arguments"
-    structure = "independent"
-    reads = frozenset({"words", "predicates"})
-    provides = frozenset({"predicate", "frame"})
-
-    def units(self, batch: Batch) -> Units:
-        counts = ints(len(prop.args or ()) for prop in batch.props)
-        base = batch.offsets[batch.sentence_of_word[batch.predicates]].repeat(counts)
-        args = _arguments(batch.sentences)
-        starts, ends = ints(arg.start for arg in args), ints(arg.end for arg in args)
-        return Units(batch, offsets_of(counts), starts + base, ends + base, batch.predicates)
-
-    def encode(self, units: Units, gold: Sequence[Sentence], context: Context) -> list[str]:
-        return [arg.role for arg in _arguments(gold)]
-
-    def annotate(self, units: Units, labeling: Labeling) -> None:
-        for arg, role in zip(_arguments(units.batch.sentences), labeling.names(), strict=True):
-            arg.role = role
 
 
 class TwoStage(Stage):
@@ -123,12 +95,8 @@ class _TwoSteps(Predictor):
 
 
 def _count_roles(predicted: Sentence, gold: Sentence) -> Counts:
-    right = [a.role == b.role for a, b in zip(_arguments([predicted]), _arguments([gold]), strict=True)]
+    right = [a.role == b.role for a, b in zip(arguments_of([predicted]), arguments_of([gold]), strict=True)]
     return Counts(correct=sum(right), missed=right.count(False))
-
-
-def _arguments(sentences: Sequence[Sentence]) -> list[Argument]:
-    return [arg for sentence in sentences for prop in sentence.props or () for arg in prop.args or ()]
 
 
 def _with_gold_spans(

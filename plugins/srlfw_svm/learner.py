@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from srlfw import Examples, Ints, Learner, Scorer, SrlfwError, State, Training
+from srlfw import Examples, Ints, Learner, Scorer, SrlfwError, State, Structure, Training
 
 
 class Svm(Learner):
@@ -20,7 +20,7 @@ class Svm(Learner):
         "one_vs_all", description="`pairwise` (under `poly2`) has every two labels vote, as in the paper"
     )
     c: float | None = Field(
-        None, gt=0, description="The cost of errors: 0.1 if linear, 0.002 under `poly2`, 0.2 for sequences"
+        None, gt=0, description="The cost of errors: 0.1 if linear, 0.002 under `poly2`, 0.5 for sequences"
     )
     history: int = Field(
         2, ge=0, le=8, description="How many previous labels are features, under `unit` loss"
@@ -40,7 +40,12 @@ class Svm(Learner):
 
     @property
     def cost(self) -> float:
-        return self.c or (0.1 if self.kernel == "linear" else 0.002 if self.loss == "unit" else 0.2)
+        return self.c or (0.1 if self.kernel == "linear" else 0.002 if self.loss == "unit" else 0.5)
+
+    def refusal(self, structure: Structure) -> str | None:
+        return (
+            'segments need loss = "sequence"' if structure == "segments" and self.loss != "sequence" else None
+        )
 
     def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
         if self.kernel == "linear":

@@ -8,10 +8,10 @@ import numpy as np
 from srlfw import Examples, Floats, Ints, Scores, State, StepScores, Training, previous_labels
 from srlfw.kernels import LinearWeights, Vocabulary
 from srlfw_svm.learner import Svm
-from srlfw_svm.margins import margins_to_scores
+from srlfw_svm.margins import SHARPNESS, margins_to_scores
 
 TOLERANCE = 0.1  # liblinear's own default for its dual solver
-NEGLIGIBLE = 1e-4
+NEGLIGIBLE = 2e-3  # against a margin of 1
 
 _liblinear = Lock()  # it has one random generator, so fits in two threads would disturb each other
 
@@ -62,7 +62,7 @@ class LinearScorer:
     def __call__(self, examples: Examples) -> Scores | StepScores:
         own, history = self._weights.scores(examples.features), len(self._after)
         if not history:
-            return Scores(own)
+            return Scores(SHARPNESS * own)
 
         def step(units: Ints, previous: Ints) -> Floats:
             return margins_to_scores(own[units] + self._after[np.arange(history), previous].sum(axis=1))

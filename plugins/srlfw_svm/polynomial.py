@@ -3,6 +3,7 @@
 import numpy as np
 
 from srlfw import (
+    AnyScores,
     Examples,
     Floats,
     Hashes,
@@ -17,8 +18,9 @@ from srlfw import (
 from srlfw.kernels import Vocabulary
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.learner import Svm
-from srlfw_svm.margins import margins_to_scores
+from srlfw_svm.margins import SHARPNESS, margins_to_scores
 from srlfw_svm.pairs import LANES, most_pairs, pairs_of, score_units
+from srlfw_svm.segments import fit_segments, segment_outputs, segment_scores
 from srlfw_svm.sequence import fit_sequences
 
 MIN_TABLE_BITS = 20
@@ -44,12 +46,17 @@ def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, training: Traini
     labels, history = len(examples.labels), svm.history_in(examples)
     vocabulary = Vocabulary.of(examples.features, svm.min_count)
     features = vocabulary.filter(examples.features)
-    wanted = len(answers) * most_pairs(features, history) // PAIRS_PER_WEIGHT
+    wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
     bits = min(svm.max_table_bits, max(MIN_TABLE_BITS, wanted.bit_length()))
     pairs, codes = pairs_of(features, history, bits), label_codes(labels, svm.multiclass)
-    table, transitions = np.zeros((1 << bits) + codes.shape[1] + LANES, np.float32), None
-    if svm.loss == "sequence":
-        transitions = fit_sequences(table, pairs, examples, answers, svm.cost, svm.epochs, training)
+    outputs = segment_outputs(labels) if examples.structure == "segments" else codes.shape[1]
+    table, transitions = np.zeros((1 << bits) + outputs + LANES, np.float32), None
+    # A perceptron's steps on pairs are scaled so that `c` is what one update adds to a typical unit's score.
+    rates = svm.cost / float(1 + np.square(features.values).sum(dtype=float) / len(features)) ** 2, svm.cost
+    if examples.structure == "segments":
+        fit_segments(table, pairs, examples, answers, rates, svm.epochs, training)
+    elif svm.loss == "sequence":
+        transitions = fit_sequences(table, pairs, examples, answers, rates, svm.epochs, training)
     else:
         extra = history_hashes(previous_labels(answers, examples.offsets, history, labels))
         fit_classifiers(table, pairs, extra, codes, examples, answers, svm.cost, svm.epochs, training)
@@ -61,6 +68,7 @@ def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, training: Traini
         "table": np.rint(table, out=table).astype(np.int16),  # half the size, and so of the cache misses
         "scale": scale,
         "bits": bits,
+        "outputs": outputs,
         "labels": labels,
         "history": history,
         "transitions": transitions,
@@ -74,20 +82,25 @@ class PolynomialScorer:
         self._vocabulary = Vocabulary(state["features"])
         self._codes = label_codes(state["labels"], svm.multiclass)
 
-    def __call__(self, examples: Examples) -> Scores | StepScores:
+    def __call__(self, examples: Examples) -> AnyScores:
         history, undecided = self._state["history"], examples.undecided
         pairs = pairs_of(self._vocabulary.filter(examples.features), history, self._state["bits"])
 
         def decide(units: Ints, extra: Hashes) -> Floats:
-            values = np.empty((len(units), self._codes.shape[1]), np.float32)
+            values = np.empty((len(units), self._state["outputs"]), np.float32)
             score_units(self._state["table"], pairs, units, extra, values)
             values *= self._state["scale"]
             return values
 
-        own = np.zeros((len(undecided), self._codes.shape[1]), np.float32)
+        own = np.zeros((len(undecided), self._state["outputs"]), np.float32)
         own[undecided] = decide(np.flatnonzero(undecided), np.empty((len(own), 0), np.uint64))
+        if examples.structure == "segments":
+            return segment_scores(self._state["table"], self._state["scale"], pairs.shift, own, examples)
         if not history:
-            return Scores(self._by_label(own), self._state["transitions"])
+            transitions = self._state["transitions"]
+            return Scores(
+                SHARPNESS * self._by_label(own), None if transitions is None else SHARPNESS * transitions
+            )
 
         def step(units: Ints, previous: Ints) -> Floats:
             scores = margins_to_scores(self._by_label(own[units] + decide(units, history_hashes(previous))))

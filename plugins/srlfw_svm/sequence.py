@@ -11,7 +11,13 @@ TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a uni
 
 
 def fit_sequences(
-    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, c: float, epochs: int, training: Training
+    table: Floats,
+    pairs: Pairs,
+    examples: Examples,
+    answers: Ints,
+    rates: tuple[float, float],
+    epochs: int,
+    training: Training,
 ) -> Floats:
     """Learn into `table`, and return the scores of transitions."""
     is_chain = examples.structure == "chain"
@@ -20,9 +26,7 @@ def fit_sequences(
     transitions = constrain(None, examples.grammar)
     # The average of the weights over time is their last value, less each update times when it came.
     late_table, late_transitions = np.zeros_like(table), np.zeros_like(transitions)
-    # The step is scaled so that `c` is what one update adds to a typical unit's score.
-    step = c / float(1 + np.square(pairs.values).sum(dtype=float) / len(answers)) ** 2
-    rates = step, c * TRANSITION_SHARE
+    rates = rates[0], rates[1] * TRANSITION_SHARE
     random = np.random.default_rng(training.seed)
     for epoch in training.reporter.track(range(epochs), training.description):
         order = random.permutation(len(offsets) - 1)

@@ -3,6 +3,7 @@
 from srlfw import hookimpl
 from srlfw_templates import (
     classification,
+    full_parse,
     semantic_chunking,
     shallow_parsing,
     surroundings,
@@ -13,5 +14,13 @@ from srlfw_templates import (
 
 @hookimpl
 def srlfw_templates() -> list[object]:
-    modules = shallow_parsing, semantic_chunking, classification, verb_formation, word_forms, surroundings
+    modules = (
+        shallow_parsing,
+        semantic_chunking,
+        classification,
+        verb_formation,
+        word_forms,
+        surroundings,
+        full_parse,
+    )
     return [thing for module in modules for thing in module.TEMPLATES]

@@ -119,6 +119,20 @@ def word_distance(units: Units) -> Column:
     return Column.of(np.clip(nearer - units.predicate, -FAR_WORDS, FAR_WORDS))
 
 
+@template("predicate", "pos")
+def verbs_between(units: Units) -> Column:
+    """Whether no verb, one, or more stand between the unit and the predicate."""
+    start = np.minimum(units.end, units.predicate + 1)
+    end = np.maximum(start, np.maximum(units.start, units.predicate))
+    return Column.of(np.minimum(2, count_in(verbs(units.batch), start, end)))
+
+
+@template()
+def short_length(units: Units) -> Column:
+    """The number of the unit's words, up to eight."""
+    return Column.of(np.minimum(units.end - units.start, FAR_WORDS))
+
+
 @template("predicate")
 def word_before_predicate(units: Units) -> Column:
     """The word before the predicate."""
@@ -137,6 +151,8 @@ TEMPLATES = (
     Inside,
     predicate_coarse_pos,
     word_distance,
+    verbs_between,
+    short_length,
     word_before_predicate,
     word_after_predicate,
 )

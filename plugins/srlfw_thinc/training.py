@@ -24,9 +24,11 @@ def fit(options: Thinc, examples: Examples, answers: Ints, training: Training) -
     for epoch in training.reporter.track(range(options.epochs), training.description):
         with network.blas.limit(limits=1):
             trainer.run_epoch(epoch)
-        if (errors := trainer.held_out_errors()) <= best_errors:
-            best, best_errors, best_epoch = network.state(), errors, epoch
-        elif epoch - best_epoch >= options.patience:
+        # The recent average of the weights is better than the last, and steady enough to stop by.
+        with network.model.use_params(trainer.optimizer.averages):
+            if (errors := trainer.held_out_errors()) <= best_errors:
+                best, best_errors, best_epoch = network.state(), errors, epoch
+        if epoch - best_epoch >= options.patience:
             break
     return best
 
@@ -39,7 +41,7 @@ class _Trainer:
         self.random = random
         self.known = network.vocabulary.filter(examples.features)
         self.viable = viable_labels(examples)
-        self.optimizer = Adam(options.learn_rate, beta2=0.98, grad_clip=0, use_averages=False)
+        self.optimizer = Adam(options.learn_rate, beta2=0.98, grad_clip=0, use_averages=True)
         sequences = np.arange(len(examples.offsets) - 1)
         held = (random.random(len(sequences)) < options.held_out)[sequences // HELD_OUT_RUN]
         if held.sum() < MIN_HELD_OUT:

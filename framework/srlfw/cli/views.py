@@ -60,6 +60,10 @@ def report_view(report: Report) -> Group:
     parts: list[RenderableType] = [table(("", *headers), rows), ""] if len(rows) > 1 else []
     parts += [scores, ""]
     parts += [Text(f"{value:6.2f}%  {printable(title)}") for title, value in shares.items()]
+    if "calibration_error" in report.details:
+        parts.append(
+            Text(f"{report.details['calibration_error']:7.3f}  Expected calibration error of confidence")
+        )
     parts += [
         Text(f"Left out, as gold does not annotate them: {n:,} {what}")
         for what, n in report.left_out.items()

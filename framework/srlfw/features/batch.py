@@ -54,10 +54,17 @@ class Chunks:
 class Batch(Remembering):
     """Work that depends on the sentence alone is done here, once, and only if something asks."""
 
-    def __init__(self, sentences: Sequence[Sentence], language: Language, frames: Frames) -> None:
+    def __init__(
+        self,
+        sentences: Sequence[Sentence],
+        language: Language,
+        frames: Frames,
+        wants_confidence: bool = False,
+    ) -> None:
         self.sentences = sentences
         self.language = language
         self.frames = frames
+        self.wants_confidence = wants_confidence  # it takes time, so arguments get one only if asked
         self.offsets = offsets_of(ints(len(sentence.words) for sentence in sentences))
         self.sentence_of_word = rows_of(self.offsets)
 

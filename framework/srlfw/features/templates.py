@@ -19,6 +19,7 @@ from pydantic import AfterValidator, ConfigDict, ValidationInfo
 from srlfw.arrays import ints, offsets_of
 from srlfw.errors import SrlfwError
 from srlfw.features.columns import Bag, Column, Texts
+from srlfw.features.table import Features
 from srlfw.features.units import Unit, Units
 from srlfw.plugins.component import Component, Scope, validate
 
@@ -104,10 +105,10 @@ class Templates(list[str]):
     def __init__(self, expressions: Iterable[str], scope: Scope) -> None:
         super().__init__(expressions)
         self.scope = scope
-        self.features = list(dict.fromkeys(chain.from_iterable(map(self._expand, self))))
-        self.names = [" & ".join(map(str, feature)) for feature in self.features]
+        self.conjunctions = list(dict.fromkeys(chain.from_iterable(map(self._expand, self))))
+        self.names = [" & ".join(map(str, feature)) for feature in self.conjunctions]
         self.used: dict[str, Template] = {
-            term.name: scope.registry.get("template", term.name) for term in chain(*self.features)
+            term.name: scope.registry.get("template", term.name) for term in chain(*self.conjunctions)
         }
         self._compute = {name: self._bind(template) for name, template in self.used.items()}
 
@@ -135,10 +136,14 @@ class Templates(list[str]):
         options = self.scope.template_options.get(name, {})
         return partial(template.compute, validate(template.group, options, self.scope, f"templates.{name}"))
 
+    def features(self, units: Units) -> Features:
+        columns = self.columns(units) if len(units) else ()
+        return Features.of(self.names, columns, len(units))
+
     def columns(self, units: Units) -> Iterator[Column | Bag]:
         """The column of each feature. A term that several share is computed once."""
         known: dict[tuple[str, int], Column | Bag] = {}
-        for feature in self.features:
+        for feature in self.conjunctions:
             for name, shift in feature:
                 if (name, 0) not in known:
                     known[name, 0] = self._compute[name](units)

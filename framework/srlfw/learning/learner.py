@@ -3,13 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
 from srlfw.arrays import Bools, Floats, Ints
 from srlfw.features.table import Features
 from srlfw.features.units import Units
+from srlfw.learning.segments import Segments
 from srlfw.plugins.component import Component
 from srlfw.reporting import Reporter
 
@@ -19,6 +20,7 @@ State: TypeAlias = dict[str, Any]
 """What training leaves: nested dicts and lists of arrays, bytes and JSON values. A model stores it."""
 
 FORBIDDEN = np.float32(-1e30)  # a score that loses to any real one, yet stays finite in sums
+LAST_RESORT = np.float32(-1e3)  # for a label that is to be chosen only if nothing else is allowed
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,12 @@ class Examples:
     labels: Sequence[str]  # a label that a strategy insists on may have no example
     grammar: Grammar
     allowed: Bools  # [units, labels]
+    segments: Segments | None = None  # under that structure, where `allowed` speaks of a segment's edges
+
+    @property
+    def candidates(self) -> Segments:
+        assert self.segments is not None
+        return self.segments
 
     @property
     def offsets(self) -> Ints:
@@ -53,12 +61,15 @@ class Examples:
     @cached_property
     def undecided(self) -> Bools:
         """The units that have a choice of label. Scores of the others do not matter."""
-        return np.count_nonzero(self.allowed, axis=1) > 1
+        return np.count_nonzero(self.allowed, axis=1) > (self.structure != "segments")
 
 
 @dataclass(frozen=True)
 class Scores:
-    """A sequence's score is the sum of its emissions and transitions. Higher is better."""
+    """A sequence's score is the sum of its emissions and transitions. Higher is better.
+
+    Scores should be on about the scale of log probabilities: confidence starts from them.
+    """
 
     emissions: Floats  # [units, labels]
     transitions: Floats | None = None  # [labels, labels]
@@ -77,7 +88,17 @@ class StepScores:
     beam: int
 
 
-Scorer: TypeAlias = Callable[[Examples], Scores | StepScores]
+class SegmentScores(NamedTuple):
+    """A segment from unit i to unit j with label k scores first[i, k] + whole[i..j] + last[j, k]."""
+
+    first: Floats  # [units, labels]
+    last: Floats  # [units, labels]
+    joined: Floats  # [units]: added where a segment starts here, right after another
+    whole: Floats  # [candidates]
+
+
+AnyScores: TypeAlias = Scores | StepScores | SegmentScores
+Scorer: TypeAlias = Callable[[Examples], AnyScores]
 
 
 @dataclass(frozen=True)
@@ -102,7 +123,10 @@ class Learner(Component):
         return f"it learns only these structures: {', '.join(sorted(self.structures))}"
 
     def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
-        """Learn from each unit's right label. There are examples of two labels at least."""
+        """Learn from each unit's right label. There are examples of two labels at least.
+
+        Under segments, `answers` is [segments, 3]: each right one's first unit, last unit and label.
+        """
         raise NotImplementedError
 
     def load(self, state: State) -> Scorer:

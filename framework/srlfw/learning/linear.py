@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.arrays import Floats, Hashes, Ints
+from srlfw.arrays import Floats, Hashes, Ints, ranges
 from srlfw.features.table import Features
 from srlfw.learning.jit import kernel
-from srlfw.learning.learner import State
+from srlfw.learning.learner import LAST_RESORT, State
 from srlfw.learning.vocabulary import Numbers, Vocabulary
 
-LAST_RESORT = -1e3
+FULL_ROW = 4  # a feature with weights for a quarter of the outputs keeps them all, to add as one vector
 
 
 class LinearWeights:
@@ -25,13 +25,21 @@ class LinearWeights:
 
         An output that is not among those `seen` in training becomes a last resort.
         """
-        order = np.argsort(hashes, kind="stable")
-        distinct, starts = np.unique(hashes[order], return_index=True)
+        distinct, rows, counts = np.unique(hashes, return_inverse=True, return_counts=True)
+        is_full = counts * FULL_ROW >= len(bias)
+        sizes = np.where(is_full, len(bias), counts)
+        offsets, places = ranges(np.zeros_like(sizes), sizes)
+        order = np.argsort(rows, kind="stable")
+        rank = np.empty_like(order)
+        rank[order] = ranges(np.zeros_like(counts), counts)[1]
+        entries = offsets[rows] + np.where(is_full[rows], outputs, rank)
+        values = np.zeros(len(places), np.float32)
+        places[entries], values[entries] = outputs, weights
         return {
             "hashes": distinct,
-            "offsets": np.append(starts, len(order)),
-            "outputs": outputs[order].astype(np.uint16),
-            "weights": weights[order].astype(np.float32),
+            "offsets": offsets.astype(np.uint32),
+            "outputs": places.astype(np.uint16),
+            "weights": values,
             "bias": np.where(np.isin(np.arange(len(bias)), seen), bias, LAST_RESORT).astype(np.float32),
         }
 
@@ -59,6 +67,12 @@ def _add(
     for unit, row in enumerate(scores):
         for item in range(unit_offsets[unit], unit_offsets[unit + 1]):
             feature, value = numbers[item], values[item]
-            if feature >= 0:
-                for entry in range(np.uint64(offsets[feature]), np.uint64(offsets[feature + 1])):
+            if feature < 0:
+                continue
+            start, end = np.uint64(offsets[feature]), np.uint64(offsets[feature + 1])
+            if end - start == len(row):
+                for output in range(np.uint64(len(row))):
+                    row[output] += value * weights[start + output]
+            else:
+                for entry in range(start, end):
                     row[outputs[entry]] += value * weights[entry]

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
-from srlfw.arrays import Ints
+from srlfw.arrays import Bools, Ints
 from srlfw.features.batch import OUTSIDE
 from srlfw.learning.learner import Grammar
 
@@ -36,10 +36,14 @@ def tags_of(spans: Iterable[tuple[int, int, str]], length: int, scheme: TagSchem
     return tags
 
 
+def continuing_tags(tags: Sequence[str]) -> Bools:
+    return np.array([tag[0] in "IE" for tag in tags], bool)
+
+
 def tag_grammar(tags: Sequence[str], scheme: TagScheme) -> Grammar:
     edges = np.array([tag[0] for tag in tags])
     labels = np.array([tag[2:] for tag in tags])
-    continues, may_go_on = np.isin(edges, ["I", "E"]), np.isin(edges, ["B", "I"])
+    continues, may_go_on = continuing_tags(tags), np.isin(edges, ["B", "I"])
     may_stop = ~may_go_on if scheme == "iobes" else np.ones(len(tags), bool)
     same_span = may_go_on[:, None] & (labels[:, None] == labels)
     return Grammar(~continues, np.where(continues, same_span, may_stop[:, None]), may_stop)
@@ -48,8 +52,8 @@ def tag_grammar(tags: Sequence[str], scheme: TagScheme) -> Grammar:
 def spans_of(path: Ints, tags: Sequence[str]) -> TaggedSpans:
     """The spans of well-formed tag sequences, which are given end to end as numbers among `tags`."""
     edges = np.array([tag[0] for tag in tags])
-    continues = np.isin(edges, ["I", "E"])[path]
-    first = np.flatnonzero(np.isin(edges, ["B", "S"])[path])
+    continues = continuing_tags(tags)[path]
+    first = np.flatnonzero(((edges == "B") | (edges == "S"))[path])
     last = np.flatnonzero((edges != OUTSIDE)[path] & ~np.append(continues[1:], False))
     labels = [tag[2:] for tag in tags]
     return TaggedSpans(first, last, [labels[tag] for tag in path[first].tolist()])

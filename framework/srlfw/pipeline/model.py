@@ -19,6 +19,7 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.stage import Context
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
+from srlfw.scoring.calibration import Calibration
 
 MODEL_FILE = "model.srlfw"
 _HOW_TO_GIVE_PLUGINS = (
@@ -34,7 +35,9 @@ class Model:
         self.content = content
         self.registry = registry
         self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
-        self.context = Context(registry.create(Language, content["language"]), content["frames"])
+        self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
+        language = registry.create(Language, content["language"])
+        self.context = Context(language, content["frames"], wants_confidence=self.calibration is not None)
         self.predictors = {
             name: stage.load(content["stages"][name], self.context)
             for name, stage in self.recipe.stages.items()
@@ -81,6 +84,10 @@ class Model:
             if batch is None or not _same(batch.sentences, lacking):
                 batch = self.context.batch(lacking)
             self.predictors[name].predict(batch)
+            if stage.gives == "arguments" and self.calibration:
+                self.calibration.apply(
+                    [a for p in batch.props for a in p.args or () if a.confidence is not None]
+                )
             if stage.gives == "words" or stage.fills:
                 batch = None
         return sentences

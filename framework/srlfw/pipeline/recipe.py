@@ -11,6 +11,7 @@ from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
+from srlfw.pipeline.holding_out import HeldOut
 from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, with_setting
 from srlfw.pipeline.stage import Stage
 from srlfw.plugins.component import Options, Scope, validate
@@ -29,6 +30,9 @@ class Recipe(Options):
     seed: int = Field(0, ge=0, lt=2**31, description="Seeds all that is random")
     folds: int = Field(5, ge=2, description='Cross-validation folds for `train_on = "predicted"`')
     train_on_dev: bool = Field(False, description="Train on dev too, when scoring on test")
+    calibration: HeldOut = Field(
+        HeldOut(), description="What calibrates arguments' confidence; `share = 0` for no confidence"
+    )
     templates: dict[str, TemplateGroup] = Field({}, description="Options of template groups, by name")
     metrics: dict[str, Metric] = Field({}, description="Options of metrics, by name")
     stages: dict[str, Stage] = Field(description="The stages by name; `false` drops an inherited one")

@@ -39,16 +39,30 @@ def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any
 def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     """The whole of a recipe that stands in the file at `path`."""
     table = anchor_paths(table, path)
-    if "extends" not in table:
-        return table
-    name = str(table.pop("extends"))
-    try:
-        base = find_file(name, folder=path.parent)
-        if base.resolve() == path.resolve():  # a user's m2_svm.toml may extend the shipped one
-            base = find_file(Path(name).name, folder=SHIPPED)
-    except SrlfwError as error:
-        raise SrlfwError(f"{path}: extends: {error}") from None
-    return merge(read_recipe(base, (*extended_by, path.resolve())), table)
+
+    def base_of(child: dict[str, Any]) -> dict[str, Any]:
+        name = str(child.pop("extends"))
+        try:
+            base = find_file(name, folder=path.parent)
+            if base.resolve() == path.resolve():  # a user's m2_svm.toml may extend the shipped one
+                base = find_file(Path(name).name, folder=SHIPPED)
+        except SrlfwError as error:
+            raise SrlfwError(f"{path}: extends: {error}") from None
+        return read_recipe(base, (*extended_by, path.resolve()))
+
+    def within_stages(value: Any) -> Any:
+        """A stage, at any depth, may extend the last stage of another recipe."""
+        if not isinstance(value, dict):
+            return value
+        stage = {key: within_stages(inner) for key, inner in value.items()}
+        if "extends" not in stage:
+            return stage
+        stages = [inner for inner in _as_table(base_of(stage).get("stages")).values() if inner]
+        return merge(_as_table(stages[-1] if stages else None), stage)
+
+    if "stages" in table:
+        table["stages"] = within_stages(table["stages"])
+    return merge(base_of(table), table) if "extends" in table else table
 
 
 def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:

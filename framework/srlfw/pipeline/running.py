@@ -24,6 +24,7 @@ from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.scoring.calibration import Outcomes
 from srlfw.scoring.metric import Counts
 from srlfw.scoring.scorer import Report, score_sentences
 
@@ -131,6 +132,8 @@ def evaluate_on(
         "given": recipe.given,
         "seed": recipe.seed,
     }
+    if "arguments" in recipe.predicts and len((outcomes := Outcomes.of(gold, predictions)).right):
+        report.details["calibration_error"] = outcomes.calibration_error()
     for sentence, truth in zip(predictions, gold, strict=True):
         sentence.extra = truth.extra
     return Run(model, report, predictions, diagnoses=diagnoses)

@@ -51,6 +51,7 @@ class Context:
     reporter: Reporter = field(default_factory=Reporter)
     name: str = ""  # the stage's place in the recipe, for messages
     cache: Cache = field(default_factory=Cache)
+    wants_confidence: bool = False
 
     def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
         """Train a stage. One that holds stages trains them through this, so that a study can share them."""
@@ -60,7 +61,7 @@ class Context:
         return replace(self, name=f"{self.name}.{name}" if self.name else name)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
-        return Batch(sentences, self.language, self.frames)
+        return Batch(sentences, self.language, self.frames, self.wants_confidence)
 
     def note(self, message: str) -> None:
         self.reporter.note(f"{self.name}: {message}")
@@ -93,7 +94,7 @@ class Stage(Component):
     gives: ClassVar[Layer]
     fills: ClassVar[frozenset[Layer]] = frozenset()
     """Layers that it uses where a sentence has them and writes where not, as a parser does tags."""
-    stand_in: ClassVar[str | None] = None  # the strategy that takes its place if the corpus lacks its layer
+    stand_in: ClassVar[str | None] = None  # one of its kind to take its place if the corpus lacks its layer
     is_stand_in: ClassVar[bool] = False  # it learns nothing, and only later stages see its layer
 
     train_on: Literal["gold", "predicted"] = Field(

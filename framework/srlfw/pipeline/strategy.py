@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import ClassVar, Self, TypeVar, cast
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import ClassVar, Self, cast
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -13,26 +12,12 @@ from pydantic import Field, model_validator
 from srlfw.arrays import Bools, Ints, ints
 from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.errors import SrlfwError
-from srlfw.features.batch import OUTSIDE, Batch
-from srlfw.features.table import Features
+from srlfw.features.batch import Batch
 from srlfw.features.templates import TemplateList, Templates
 from srlfw.features.units import Units
-from srlfw.learning.learner import Examples, Grammar, Learner, Scorer, Scores, State, Structure
-from srlfw.learning.tagging import TagScheme, spans_of, tag_grammar
+from srlfw.learning.decoding import Labeling
+from srlfw.learning.learner import LAST_RESORT, Examples, Grammar, Learner, Scorer, Scores, State, Structure
 from srlfw.pipeline.stage import Context, Predictor, Stage
-
-T = TypeVar("T")
-
-
-@dataclass(frozen=True)
-class Labeling:
-    """The decoder's answer."""
-
-    labels: Sequence[str]
-    path: Ints  # each unit's label, as its number among `labels`
-
-    def names(self) -> list[str]:
-        return [self.labels[number] for number in self.path.tolist()]
 
 
 class Strategy(Stage):
@@ -71,6 +56,14 @@ class Strategy(Stage):
         """[units, labels]: the labels that each unit may take."""
         return np.ones((len(units), len(labels)), bool)
 
+    def objections(self, units: Units, labeling: Labeling) -> Bools | None:
+        """[units, labels]: what to forbid before decoding again, for a rule that no grammar can state."""
+        return None
+
+    @property
+    def template_lists(self) -> dict[str, Templates]:
+        return {key: value for key, value in self if isinstance(value, Templates)}
+
     @model_validator(mode="after")
     def _check_combination(self) -> Self:
         if reason := self.learner.refusal(self.structure):
@@ -78,64 +71,50 @@ class Strategy(Stage):
                 f"the learner {self.learner.name} cannot run under {self.name}, "
                 f"whose structure is {self.structure!r}: {reason}"
             )
-        for template in self.templates.used.values():
-            if lacking := template.needs - set(LAYERS) - self.provides:
-                raise SrlfwError(
-                    f"the template {template.name!r} describes units that have a {min(lacking)}, "
-                    f"and those of {self.name} have none"
-                )
+        for templates in self.template_lists.values():
+            for template in templates.used.values():
+                if lacking := template.needs - set(LAYERS) - self.provides:
+                    raise SrlfwError(
+                        f"the template {template.name!r} describes units that have a {min(lacking)}, "
+                        f"and those of {self.name} have none"
+                    )
         return self
 
     @property
     def needs(self) -> set[Layer]:
-        wanted = {need for template in self.templates.used.values() for need in template.needs}
+        used = (
+            template for templates in self.template_lists.values() for template in templates.used.values()
+        )
+        wanted = {need for template in used for need in template.needs}
         return {*self.reads, *cast(set[Layer], wanted.intersection(LAYERS))}
 
     def examples(
-        self, units: Units, templates: Templates, labels: Sequence[str], grammar: Grammar
+        self, units: Units, templates: Mapping[str, Templates], labels: Sequence[str], grammar: Grammar
     ) -> Examples:
-        features = Features.of(templates.names, templates.columns(units), len(units))
+        features = templates["templates"].features(units)
         return Examples(features, units, self.structure, labels, grammar, self.allowed(units, labels))
+
+    def answers(self, encoded: list[str]) -> tuple[list[str], Ints]:
+        """All the labels, and the right answers in the form that a learner takes."""
+        labels = sorted(set(encoded) | self.required_labels())
+        numbers = {label: number for number, label in enumerate(labels)}
+        return labels, ints(map(numbers.__getitem__, encoded))
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         units = self.units(context.batch(inputs))
-        if not len(units):
+        encoded = self.encode(units, gold, context) if len(units) else []
+        labels, answers = self.answers(encoded)
+        if not len(answers):
             raise SrlfwError(f"{context.name}: the training sentences have no {self.gives} to learn from")
-        answers = self.encode(units, gold, context)
-        seen = set(answers)
-        labels = sorted(seen | self.required_labels())
         # Groups are stored expanded, so that one may gain members without spoiling older models.
-        state: State = {"labels": labels, "features": self.templates.names}
-        if len(seen) == 1:
-            return state | {"only": answers[0]}
-        numbers = {label: number for number, label in enumerate(labels)}
-        examples = self.examples(units, self.templates, labels, self.grammar(labels))
-        learned = self.learner.fit(examples, ints(map(numbers.__getitem__, answers)), context.training)
-        return state | {"learner": learned}
+        state: State = {"labels": labels} | {key: value.names for key, value in self.template_lists.items()}
+        if len(set(encoded)) == 1:
+            return state | {"only": encoded[0]}
+        examples = self.examples(units, self.template_lists, labels, self.grammar(labels))
+        return state | {"learner": self.learner.fit(examples, answers, context.training)}
 
-    def load(self, state: State, context: Context) -> StrategyPredictor:
+    def load(self, state: State, context: Context) -> Predictor:
         return StrategyPredictor(self, state)
-
-
-class SpanTagging(Strategy):
-    """A strategy that marks spans by tagging a chain of units."""
-
-    scheme: TagScheme = Field("iob2", description="How spans are written as tags")
-
-    def required_labels(self) -> set[str]:
-        return {OUTSIDE}
-
-    def grammar(self, labels: Sequence[str]) -> Grammar:
-        return tag_grammar(labels, self.scheme)
-
-    def spans(self, units: Units, labeling: Labeling, make: Callable[[int, int, str], T]) -> list[list[T]]:
-        """For each sequence, `make(start, end, label)` of its spans, in its sentence's word numbers."""
-        first, last, labels = spans_of(labeling.path, labeling.labels)
-        base = units.sentence_start[first]
-        made = list(
-            map(make, (units.start[first] - base).tolist(), (units.end[last] - base).tolist(), labels)
-        )
-        return [made[start:end] for start, end in pairwise(first.searchsorted(units.offsets).tolist())]
 
 
 class StrategyPredictor(Predictor):
@@ -143,24 +122,31 @@ class StrategyPredictor(Predictor):
         self.strategy = strategy
         self.labels: list[str] = state["labels"]
         self.grammar = strategy.grammar(self.labels)
-        self.templates = Templates(state["features"], strategy.templates.scope)
+        self.templates = {
+            key: Templates(state[key], value.scope) for key, value in strategy.template_lists.items()
+        }
         self.scorer = _always(state["only"]) if "only" in state else strategy.learner.load(state["learner"])
 
     def predict(self, batch: Batch) -> None:
-        from srlfw.learning.decoding import decode  # Numba loads only when there is work for it
+        units = self.strategy.units(batch)
+        self.strategy.annotate(units, self.label(units))
 
-        units, path = self.strategy.units(batch), ints(())
-        if len(units):
-            examples = self.strategy.examples(units, self.templates, self.labels, self.grammar)
-            path = decode(examples, self.scorer(examples))
-        self.strategy.annotate(units, Labeling(self.labels, path))
+    def label(self, units: Units) -> Labeling:
+        examples = self.strategy.examples(units, self.templates, self.labels, self.grammar)
+        scores = self.scorer(examples) if len(units) else Scores(examples.allowed.astype(np.float32))
+        while True:
+            labeling = Labeling(examples, scores)
+            forbidden = self.strategy.objections(units, labeling)
+            if forbidden is None or not (forbidden & examples.allowed).any():
+                return labeling
+            examples = replace(examples, allowed=examples.allowed & ~forbidden)
 
 
 def _always(label: str) -> Scorer:
     """With examples of one label only, there is nothing for a learner to learn."""
 
     def scorer(examples: Examples) -> Scores:
-        row = np.array([other == label for other in examples.labels], np.float32)
+        row = np.where([other == label for other in examples.labels], 0, LAST_RESORT).astype(np.float32)
         return Scores(np.tile(row, (len(examples.units), 1)))
 
     return scorer

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 from srlfw.data.corpus import Corpus
 from srlfw.data.frames import frames_by_word
@@ -18,6 +19,7 @@ from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.stage import Cache, Context, Stage
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.scoring.calibration import Calibration, Outcomes
 
 
 def train(
@@ -33,14 +35,41 @@ def train(
     """Train on `sentences`, which are the corpus's train split unless given."""
     registry, reporter = (registry or Registry()).with_files(recipe.plugins), reporter or Reporter()
     gold = corpus.split("train") if sentences is None else sentences
+    fit = partial(_fit_model, recipe, corpus, jobs=jobs, registry=registry, cache=cache or Cache())
+    kept, held = recipe.calibration.split(gold)
+    if "arguments" not in recipe.predicts or not any(sentence.has("arguments") for sentence in held):
+        return Model(fit(gold, reporter=reporter), registry)
+    content = fit(kept, reporter=reporter)
+    trial = Model(content | {"calibration": Calibration()}, registry)
+    held = [sentence for sentence in held if has_all(sentence, recipe.given)]
+    calibration = Calibration.fit(
+        Outcomes.of(held, trial.complete((s.only(recipe.given) for s in held), jobs))
+    )
+    if recipe.calibration.refit:
+        content = fit(gold, reporter=reporter)
+    else:
+        reporter.note(f"Held out {len(held):,} of {len(gold):,} training sentences to calibrate confidence.")
+    return Model(content | {"calibration": list(calibration)}, registry)
+
+
+def _fit_model(
+    recipe: Recipe,
+    corpus: Corpus,
+    gold: Sequence[Sentence],
+    *,
+    jobs: int,
+    registry: Registry,
+    reporter: Reporter,
+    cache: Cache,
+) -> State:
     language = registry.create(Language, corpus.language or "generic")
     frames = frames_by_word(corpus.frames, gold, language)
-    context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache or Cache())
+    context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache)
     gold = with_rule_heads(gold, recipe, language, reporter)
     recipe, gold = _use_stand_ins(recipe, gold, registry, context)
     _check_layers(recipe, gold, corpus.name)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
-    content = {
+    return {
         "recipe": recipe.table(),
         "corpus": {"name": corpus.name, "license": corpus.license},
         "plugins": registry.versions_in_use(),
@@ -49,7 +78,6 @@ def train(
         "frames": context.frames,
         "stages": _fit_stages(recipe, gold, context),
     }
-    return Model(content, registry)
 
 
 def _use_stand_ins(
@@ -59,7 +87,7 @@ def _use_stand_ins(
     needed = {layer for stage in recipe.stages.values() for layer in stage.needs}
     for name, stage in recipe.stages.items():
         if stage.stand_in and stage.gives in needed and not any(s.has(stage.gives) for s in gold):
-            stage = registry.create(Stage, stage.stand_in)
+            stage = registry.create(Stage, {stage.kind: stage.stand_in})
             recipe = recipe.model_copy(update={"stages": recipe.stages | {name: stage}})
         if stage.is_stand_in:
             summary = registry.entry(stage.kind, stage.name).summary

@@ -63,7 +63,7 @@ def shown_to_the_role_stage(sample, train_on):
     registry = srlfw.Registry()
     registry.add(Plugin, "test")
     stages = {"roles": {"stage": "spy", "train_on": train_on}, "chunks": {"stage": "memory"}}
-    recipe = srlfw.Recipe.from_table({"stages": stages}, registry, "test")
+    recipe = srlfw.Recipe.from_table({"stages": stages, "calibration": {"share": 0}}, registry, "test")
     state = srlfw.train(recipe, sample, registry=registry).content["stages"]["roles"]
     return [srlfw.from_json(line) for line in state["inputs"]]
 
@@ -89,7 +89,11 @@ def test_unannotated_sentences_and_propositions_are_left_out_and_counted(sample)
     train, dev = sample.split("train")[:100], sample.split("dev")
     blank = [replace(s, props=None) for s in train[:30]] + [s.without(["arguments"]) for s in train[30:50]]
     partly = [replace(s, props=[*s.props, Proposition(len(s.words) - 1)]) for s in train if s.props]
-    settings = {"stages.chunks": False, "given": ["words", "pos", "predicates", "chunks"]}
+    settings = {
+        "stages.chunks": False,
+        "given": ["words", "pos", "predicates", "chunks"],
+        "calibration.share": 0,
+    }
 
     def predictions(sentences, reporter=None):
         corpus = replace(sample, splits={"train": sentences, "dev": dev})

@@ -89,3 +89,7 @@ def test_light_commands_import_nothing_heavy(command, heavy):
     imported = {line.rpartition("|")[2].strip() for line in ran.stderr.splitlines()}
     assert "typer" in imported
     assert imported.isdisjoint(heavy.split())
+
+
+def test_the_built_in_plugins_load_and_claim_no_name_twice(registry):
+    assert registry.problems() == []

@@ -9,7 +9,7 @@ from sklearn.svm import LinearSVC
 
 from srlfw import Learner, Training, previous_labels
 from srlfw.kernels import Vocabulary, decode
-from srlfw_svm.margins import margins_to_scores
+from srlfw_svm.margins import SHARPNESS, margins_to_scores
 from support import examples_of
 
 C = 0.05
@@ -51,7 +51,9 @@ def test_one_vs_all_decision_values(registry, labels):
     x = kernel_features(dense(examples))
     seen = np.unique(answers)
     expected = np.transpose([reference(x, answers == label) for label in seen])
-    assert scores_of(registry, examples, answers).emissions[:, seen] == pytest.approx(expected, abs=0.03)
+    assert scores_of(registry, examples, answers).emissions[:, seen] / SHARPNESS == pytest.approx(
+        expected, abs=0.03
+    )
 
 
 def test_pairwise_votes(registry):
@@ -65,7 +67,8 @@ def test_pairwise_votes(registry):
     clear = closest > 0.02
     assert clear.sum() > 60
     assert (
-        scores_of(registry, examples, answers, multiclass="pairwise").emissions[clear] + 1.5 == votes[clear]
+        scores_of(registry, examples, answers, multiclass="pairwise").emissions[clear] / SHARPNESS + 1.5
+        == votes[clear]
     ).all()
 
 

@@ -1,0 +1,105 @@
+"""Several systems' arguments, combined by a learner that has seen how each does on held-out sentences."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from srlfw import (
+    Argument,
+    Batch,
+    Context,
+    HeldOut,
+    Layer,
+    Predictor,
+    Sentence,
+    SrlfwError,
+    Stage,
+    State,
+    batches,
+    map_threads,
+)
+from srlfw_strategies.selection import VOTES, Select
+
+
+class Combination(Stage):
+    """Lets each member propose arguments, and a learner choose among them."""
+
+    kind = "strategy"
+    name = "combination"
+    gives = "arguments"
+
+    members: dict[str, Stage] = Field(description="Stages that give arguments, by name; `false` drops one")
+    select: Select = Field(description="The `templates` and `learner` that judge each proposal")
+    held_out: HeldOut = Field(HeldOut(share=0.2, refit=True), description="What that learner trains on")
+
+    @field_validator("members", mode="before")
+    @classmethod
+    def _drop_members(cls, members: Any) -> Any:
+        return {k: v for k, v in members.items() if v is not False} if isinstance(members, dict) else members
+
+    @model_validator(mode="after")
+    def _check_members(self) -> Self:
+        if not self.members or any(member.gives != "arguments" for member in self.members.values()):
+            raise SrlfwError("members must be one or more stages that give arguments")
+        return self
+
+    @property
+    def needs(self) -> set[Layer]:
+        return self.select.needs.union(*(member.needs for member in self.members.values()))
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        (kept, held), (kept_gold, held_gold) = self.held_out.split(inputs), self.held_out.split(gold)
+        if not held:
+            raise SrlfwError(f"{context.name}: too few sentences to hold some out; use one member alone")
+        states = self._fit_members(kept, kept_gold, context)
+        members = self._load_members(states, context)
+        proposals = [sentence.without(["arguments"]) for sentence in held]
+        for sentences in batches(proposals):
+            _propose(members, context.batch(sentences))
+        return {
+            "select": context.within("select").fit(self.select, proposals, held_gold),
+            "members": self._fit_members(inputs, gold, context) if self.held_out.refit else states,
+        }
+
+    def _fit_members(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        def fit(name: str) -> State:
+            return context.within(name).fit(self.members[name], inputs, gold)
+
+        return dict(zip(self.members, map_threads(fit, self.members, context.jobs), strict=True))
+
+    def _load_members(self, states: State, context: Context) -> dict[str, Predictor]:
+        return {name: member.load(states[name], context) for name, member in self.members.items()}
+
+    def load(self, state: State, context: Context) -> Predictor:
+        return _Combined(
+            self._load_members(state["members"], context), self.select.load(state["select"], context)
+        )
+
+
+@dataclass(frozen=True)
+class _Combined(Predictor):
+    members: dict[str, Predictor]
+    select: Predictor
+
+    def predict(self, batch: Batch) -> None:
+        _propose(self.members, batch)
+        self.select.predict(batch)
+
+
+def _propose(members: dict[str, Predictor], batch: Batch) -> None:
+    """Give each proposition all the members' arguments, each once, with the members' confidences in it."""
+    batch.wants_confidence = True
+    votes: list[defaultdict[tuple[int, int, str], dict[str, float]]] = [
+        defaultdict(dict) for _ in batch.props
+    ]
+    for name, member in members.items():
+        member.predict(batch)
+        for prop, own in zip(batch.props, votes, strict=True):
+            for arg in prop.args or ():
+                own[arg.start, arg.end, arg.role][name] = 0.5 if arg.confidence is None else arg.confidence
+            prop.args = None
+    for prop, own in zip(batch.props, votes, strict=True):
+        prop.args = [Argument(*span, extra={VOTES: own[span]}) for span in sorted(own)]

@@ -1,0 +1,77 @@
+"""Role labeling over whole candidate arguments, as a semi-Markov model."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Self
+
+import numpy as np
+from pydantic import Field
+
+from srlfw import (
+    Bools,
+    Context,
+    Examples,
+    Grammar,
+    Ints,
+    Labeling,
+    Predictor,
+    Segments,
+    Sentence,
+    State,
+    TaggedSpans,
+    TemplateList,
+    UnitKind,
+    Units,
+    named,
+    spans_of,
+    tags_of,
+)
+from srlfw_strategies.classification import arguments_of
+from srlfw_strategies.marking import Marking
+
+
+class Spans(Marking):
+    """Scores every candidate argument as a whole, and picks the best set that does not overlap."""
+
+    name = "spans"
+    structure = "segments"
+
+    unit: UnitKind = named("word_by_word", "What arguments are made of: `word_by_word` or `chunk_by_chunk`")
+    whole: TemplateList = Field(description="Templates of a whole candidate; `templates` describe its units")
+    max_length: int = Field(60, ge=1, description="The most units in an argument")
+
+    def allowed(self, units: Units, labels: Sequence[str]) -> Bools:
+        return (units.start != units.predicate)[:, None].repeat(len(labels), axis=1)
+
+    def examples(
+        self, units: Units, templates: Mapping[str, TemplateList], labels: Sequence[str], grammar: Grammar
+    ) -> Examples:
+        segments = Segments.within(
+            units, units.start != units.predicate, self.max_length, templates["whole"].features
+        )
+        return replace(super().examples(units, templates, labels, grammar), segments=segments)
+
+    def encode(self, units: Units, gold: Sequence[Sentence], context: Context) -> list[str]:
+        return tags_of(self.gold_spans(units, gold, context, self.max_length), len(units), "iob2")
+
+    def answers(self, encoded: list[str]) -> tuple[list[str], Ints]:
+        tags, path = super().answers(encoded)
+        first, last, roles = spans_of(path, tags)
+        labels, numbers = super().answers(roles)
+        return labels, np.stack([first, last, numbers], axis=1)
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        """Candidates stay under twice the longest training argument, so roles on head words stay on one."""
+        longest = max((arg.end - arg.start for arg in arguments_of(gold)), default=1)
+        limited = self._up_to(min(self.max_length, 2 * longest - 1))
+        return Marking.fit(limited, inputs, gold, context) | {"max_length": limited.max_length}
+
+    def load(self, state: State, context: Context) -> Predictor:
+        return Marking.load(self._up_to(state["max_length"]), state, context)
+
+    def _up_to(self, length: int) -> Self:
+        return self.model_copy(update={"max_length": length})
+
+    def arguments(self, labeling: Labeling) -> TaggedSpans:
+        first, last, _ = labeling.path.reshape(-1, 3).T
+        return TaggedSpans(first, last, labeling.names())

@@ -1,0 +1,147 @@
+"""The sequence margin over segments: an averaged perceptron, with a cost on each wrong edge.
+
+A unit's pairs score it as the first of a segment, as the last, as inside one, and as joined to the one
+before; with several labels, also as the first and the last of each. A whole candidate's features are
+linear, and hashed into the same table.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from srlfw import Bools, Examples, Floats, Hashes, Ints, SegmentScores, Training
+from srlfw.kernels import best_segments, kernel
+from srlfw_svm.margins import SHARPNESS
+from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+
+FIRST, LAST, INSIDE, JOINED, BY_LABEL = range(5)
+WHOLE_SHARE = 0.1  # a whole candidate's feature moves by this much of what a unit's score does
+
+
+def segment_outputs(labels: int) -> int:
+    return BY_LABEL + (2 * labels if labels > 1 else 0)
+
+
+def fit_segments(
+    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, rates: tuple[float, float], epochs: int,
+    training: Training,
+) -> None:  # fmt: skip
+    late_table = np.zeros_like(table)  # as in `fit_sequences`
+    offsets, segments = examples.offsets, examples.candidates
+    gold_offsets, sequences = answers[:, 0].searchsorted(offsets), len(offsets) - 1
+    random, done = np.random.default_rng(training.seed), 0
+    for _ in training.reporter.track(range(epochs), training.description):
+        for block in segments.blocks(random.permutation(sequences)):
+            times = np.arange(done, done := done + len(block.sequences)) / (epochs * sequences)
+            whole = block.features.offsets, block.features.hashes, block.features.values
+            _learn(
+                (table, late_table), pairs, whole, offsets, segments.offsets, examples.allowed,
+                answers, gold_offsets, block.sequences, times, (rates[0], rates[1] * WHOLE_SHARE),
+            )  # fmt: skip
+    table -= late_table
+
+
+def segment_scores(
+    table: Floats, scale: float, shift: np.uint64, outputs: Floats, examples: Examples
+) -> SegmentScores:
+    """`outputs` are the units' decision values."""
+    segments = examples.candidates
+    whole, done = np.empty(segments.offsets[-1], np.float32), 0
+    for block in segments.blocks():
+        features = block.features.offsets, block.features.hashes, block.features.values
+        _score_whole(table, shift, features, 0, whole[done : (done := done + len(block.features))])
+    whole *= SHARPNESS * scale
+    return SegmentScores(
+        *_combine(outputs * np.float32(SHARPNESS), len(examples.labels), examples.offsets), whole
+    )
+
+
+Whole = tuple[Ints, Hashes, Floats]
+
+
+@kernel
+def _score_whole(table: Floats, shift: np.uint64, features: Whole, start: int, out: Floats) -> None:
+    offsets, hashes, values = features
+    for candidate in range(len(out)):
+        total = np.float32(0)
+        for item in range(np.uint64(offsets[start + candidate]), np.uint64(offsets[start + candidate + 1])):
+            total += values[item] * np.float32(table[hashes[item] >> shift])
+        out[candidate] = total
+
+
+@kernel
+def _combine(outputs: Floats, labels: int, offsets: Ints) -> tuple[Floats, Floats, Floats]:
+    """first, last and joined. What is inside a segment is a difference of running sums at its edges."""
+    first, last = np.empty((len(outputs), labels), np.float32), np.empty((len(outputs), labels), np.float32)
+    inside, sequence = np.float32(0), 0
+    for unit, row in enumerate(outputs):
+        if sequence < len(offsets) and unit == offsets[sequence]:
+            inside, sequence = np.float32(0), sequence + 1
+        for label in range(labels):
+            first[unit, label] = row[FIRST] - inside + (row[BY_LABEL + label] if labels > 1 else 0)
+            last[unit, label] = (
+                row[LAST] + inside + row[INSIDE] + (row[BY_LABEL + labels + label] if labels > 1 else 0)
+            )
+        inside += row[INSIDE]
+    return first, last, outputs[:, JOINED].copy()
+
+
+@kernel
+def _count(segments: Ints, shift: int, sign: int, labels: int, counts: Ints) -> None:
+    """Add to [units, outputs] how often these segments use each."""
+    for row, (first, last, label) in enumerate(segments):
+        first, last = first - shift, last - shift
+        counts[first, FIRST] += sign
+        counts[last, LAST] += sign
+        counts[first : last + 1, INSIDE] += sign
+        for other in range(max(0, row - 1), min(len(segments), row + 2)):
+            counts[first, JOINED] += sign * (segments[other, 1] - shift + 1 == first)
+        if labels > 1:
+            counts[first, BY_LABEL + label] += sign
+            counts[last, BY_LABEL + labels + label] += sign
+
+
+@kernel
+def _learn(
+    tables: tuple[Floats, Floats], pairs: Pairs, features: Whole, offsets: Ints, candidates: Ints,
+    allowed: Bools, answers: Ints, gold_offsets: Ints,
+    order: Ints, times: NDArray[np.float64], rates: tuple[float, float],
+) -> None:  # fmt: skip
+    no_extra, labels, base = np.empty(0, np.uint64), allowed.shape[1], 0
+    width = BY_LABEL + (2 * labels if labels > 1 else 0)
+    for step, sequence in enumerate(order):
+        start, end = offsets[sequence], offsets[sequence + 1]
+        own = candidates[start : end + 1] - candidates[start]
+        outputs, whole = np.zeros((end - start, width), np.float32), np.empty(own[-1], np.float32)
+        for t, row in enumerate(outputs):
+            if allowed[start + t, 0]:
+                decisions(tables[0], pairs, expand(pairs, start + t, no_extra, False), row)
+        _score_whole(tables[0], pairs.shift, features, base, whole)
+        first, last, joined = _combine(outputs, labels, np.zeros(1, np.int64))
+        right, rival = (
+            answers[gold_offsets[sequence] : gold_offsets[sequence + 1]],
+            np.empty((end - start, 3), np.int64),
+        )
+        whole += 1
+        for i, j, label in right:
+            first[i - start, label] -= 0.5
+            last[j - start, label] -= 0.5
+            whole[own[j - start] + j - i] -= 1
+        rival = rival[: best_segments(first, last, joined, whole, own, rival)]
+
+        counts = np.zeros((end - start, width), np.int64)
+        _count(right, start, 1, labels, counts)
+        _count(rival, 0, -1, labels, counts)
+        for t, row in enumerate(counts):
+            count = expand(pairs, start + t, no_extra, False) if row.any() else 0
+            for output, times_used in enumerate(row):
+                if times_used:
+                    add_example(tables[0], pairs, count, output, times_used * rates[0])
+                    add_example(tables[1], pairs, count, output, times_used * rates[0] * times[step])
+        for segments, shift, rate in (right, start, rates[1]), (rival, 0, -rates[1]):
+            for i, j, _ in segments:
+                candidate = base + own[j - shift] + j - i
+                for item in range(features[0][candidate], features[0][candidate + 1]):
+                    slot, amount = features[1][item] >> pairs.shift, rate * features[2][item]
+                    tables[0][slot] += amount
+                    tables[1][slot] += amount * times[step]
+        base += own[-1]

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+
+import srlfw
+from srlfw import Argument, HeldOut
+from srlfw.scoring.calibration import Calibration, Outcomes
+from support import marked
+
+
+def test_the_error_is_the_weighted_gap_in_each_bin():
+    outcomes = Outcomes(np.array([0.95, 0.95, 1.0, 0.25]), np.array([1, 0, 1, 1.0]))
+    assert outcomes.calibration_error() == pytest.approx((0.9 + 0.75) / 4)
+
+
+@pytest.mark.parametrize("sharpness", [0.3, 4])
+def test_calibration_recovers_the_true_probabilities(sharpness):
+    random = np.random.default_rng(0)
+    logits = random.normal(1, 1.5, 20_000)
+    true, said = 1 / (1 + np.exp(-logits)), 1 / (1 + np.exp(-sharpness * logits.clip(-3.5, 3.5)))
+    args = [Argument(0, 1, "A0", confidence) for confidence in said]
+    Calibration.fit(Outcomes(said, 1.0 * (random.random(len(true)) < true))).apply(args)
+    assert abs([arg.confidence for arg in args] - true).mean() < 0.01
+
+
+def test_outcomes_leave_out_what_gold_does_not_annotate():
+    gold, guess = marked("[A0 a] [V b] [A1 c]"), marked("[ARG0 a] [V b] [A2 c]")
+    guess.props[0].args[0].confidence, guess.props[0].args[1].confidence = 0.9, 0.6
+    outcomes = Outcomes.of([gold, gold.without(["arguments"])], [guess, guess])
+    assert (outcomes.confidences.tolist(), outcomes.right.tolist()) == ([0.9, 0.6], [1, 0])
+
+
+def test_held_out_sentences_are_runs_across_the_corpus():
+    kept, held = HeldOut(share=0.25).split(range(96))
+    assert held == [start + place for start in range(9, 96, 12) for place in range(3)]
+    assert sorted(kept + held) == list(range(96))
+    assert HeldOut(share=0.25).split(range(10)) == (list(range(10)), [])
+
+
+def test_refitting_gives_confidence_and_changes_no_answer(sample):
+    def answers(**calibration):
+        predictions = srlfw.run("fast", sample, settings={"calibration": calibration}).predictions
+        return [arg for sentence in predictions for prop in sentence.props for arg in prop.args]
+
+    plain, calibrated = answers(share=0), answers(share=0.2, refit=True)
+    assert all(0 < arg.confidence <= 1 for arg in calibrated)
+    assert plain == [Argument(arg.start, arg.end, arg.role) for arg in calibrated]
