@@ -38,6 +38,12 @@ def sample_run(sample, tmp_path_factory):
     return srlfw.run("m2_svm", sample, out=tmp_path_factory.mktemp("run"))
 
 
+@pytest.fixture(scope="session")
+def text_run(sample, tmp_path_factory):
+    """`zh_text`, trained on the bundled corpus."""
+    return srlfw.run("zh_text", sample, out=tmp_path_factory.mktemp("text"))
+
+
 def pytest_configure():
     if folder := os.environ.get("SRLFW_DATA"):
         os.environ["SRLFW_DATA"] = str(Path(folder).resolve())  # tests change folder

@@ -19,7 +19,9 @@ from .data.sentence import Chunk as Chunk
 from .data.sentence import Layer as Layer
 from .data.sentence import Proposition as Proposition
 from .data.sentence import Sentence as Sentence
+from .data.sentence import Sentences as Sentences
 from .data.tree import Tree as Tree
+from .drawing import sentence_html as sentence_html
 from .errors import SrlfwError as SrlfwError
 from .pipeline.model import Model as Model
 from .pipeline.model import load as load
@@ -30,7 +32,7 @@ from .pipeline.running import evaluate as evaluate
 from .pipeline.running import run as run
 from .pipeline.running import score as score
 from .pipeline.streaming import convert as convert
-from .pipeline.streaming import label_source as label_source
+from .pipeline.streaming import label_file as label_file
 from .pipeline.training import train as train
 from .plugins.registry import Registry as Registry
 from .reporting import Reporter as Reporter
@@ -106,6 +108,7 @@ from .learning.tagging import spans_of as spans_of
 from .learning.tagging import tags_of as tags_of
 from .pipeline.batching import batches as batches
 from .pipeline.holding_out import HeldOut as HeldOut
+from .pipeline.saved import Saved as Saved
 from .pipeline.stage import Context as Context
 from .pipeline.stage import Predictor as Predictor
 from .pipeline.stage import Stage as Stage
@@ -114,6 +117,9 @@ from .pipeline.span_tagging import SpanTagging as SpanTagging
 from .pipeline.span_tagging import by_sequence as by_sequence
 from .pipeline.span_tagging import tagged_span_probabilities as tagged_span_probabilities
 from .pipeline.strategy import Strategy as Strategy
+from .text.characters import Folding as Folding
+from .text.characters import is_mark as is_mark
+from .text.characters import pieces_of as pieces_of
 
 # For languages, formats, corpora and metrics
 from .data.corpus import CorpusReader as CorpusReader

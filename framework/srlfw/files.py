@@ -21,6 +21,7 @@ PathLike: TypeAlias = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 50_000_000
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_NAME_ENCODING = "name its encoding with --encoding (gb18030, big5, utf-16, ...)"
 
 
 def display_name(path: PathLike) -> str:
@@ -41,10 +42,16 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
         yield sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(opener(path, "rb"))
 
 
-def decode_lines(stream: IO[bytes], source: str, encoding: str = "utf-8") -> Iterator[str]:
+def decode_lines(
+    stream: IO[bytes],
+    source: str,
+    encoding: str = "utf-8",
+    errors: str = "strict",
+    advice: str = _NAME_ENCODING,
+) -> Iterator[str]:
     """The lines of a stream, each ending in a plain newline except perhaps the last."""
     try:
-        text = io.TextIOWrapper(stream, encoding)
+        text = io.TextIOWrapper(stream, encoding, errors)
     except LookupError:
         raise SrlfwError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
     try:
@@ -54,9 +61,7 @@ def decode_lines(stream: IO[bytes], source: str, encoding: str = "utf-8") -> Ite
             # Files that were joined end to end have a byte order mark at the start of each.
             yield line.removeprefix("\ufeff") or "\n"
     except UnicodeError:
-        raise SrlfwError(
-            f"{source} is not {encoding} text; name its encoding with --encoding (gb18030, big5, utf-16, ...)"
-        ) from None
+        raise SrlfwError(f"{source} is not {encoding} text; {advice}") from None
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise SrlfwError(f"{source} is damaged: {error}") from None
     finally:
@@ -92,8 +97,18 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_texts(texts: Iterable[str], path: Path) -> None:
-    """Write UTF-8 text, compressed if the name says so, whole or not at all."""
-    opener = COMPRESSED.get(path.suffix.lower(), open)
-    with replacing(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
+def write_texts(texts: Iterable[str], out: PathLike | IO[str]) -> None:
+    """Write to a stream as they come, or to a file: in UTF-8, compressed as its name says, atomically."""
+    if not isinstance(out, str | os.PathLike):
+        for text in texts:
+            out.write(text)
+            out.flush()
+        return
+    opener = COMPRESSED.get(Path(out).suffix.lower(), open)
+    with replacing(Path(out)) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
         file.writelines(texts)
+
+
+def refuse_to_overwrite(out: Path | None, *inputs: PathLike | None) -> None:
+    if out and out.is_file() and any(path and Path(path).exists() and out.samefile(path) for path in inputs):
+        raise SrlfwError(f"{out} is also an input, which writing it would destroy; choose another --out")

@@ -1,8 +1,12 @@
 """Pools whose results come in order, and do not depend on the number of jobs."""
 
+import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import cache
+from threading import Thread
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -35,3 +39,15 @@ def map_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterat
         return
     with ThreadPoolExecutor(jobs) as pool:
         yield from map_in_order(pool, work, items, jobs)
+
+
+@cache
+def end_with_parent() -> None:
+    """The workers of a killed command would otherwise live on, with their memory and their locks."""
+
+    def watch(parent: int) -> None:
+        while os.getppid() == parent:
+            time.sleep(0.5)
+        os._exit(1)
+
+    Thread(target=watch, args=[os.getppid()], daemon=True).start()

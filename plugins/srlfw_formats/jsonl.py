@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from srlfw import Format, Sentence, from_json, to_json
+from msgspec import json
+
+from srlfw import Format, Record, Sentence, from_json, to_json
 
 
 class Jsonl(Format):
@@ -20,3 +22,8 @@ class Jsonl(Format):
 
     def write(self, sentence: Sentence) -> str:
         return to_json(sentence)
+
+    def error_text(self, record: Record, id: object, message: str) -> str:
+        text = record.text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+        fields = {"id": id, "input_line": record.line, "error": message, "input": text}
+        return json.encode({key: value for key, value in fields.items() if value is not None}).decode() + "\n"

@@ -35,7 +35,7 @@ class Sinica(Format):
     suffixes = (".sinica",)
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        return bool(re.match(r"(#\S+\s+)?[^\s(){]+\([^\s():]+:", lines[0]))
+        return bool(re.match(r"(#\S+\s+)?[A-Za-z_][^\s(){]*\([A-Za-z_][^\s():]*:", lines[0]))
 
     def parse(self, text: str) -> Sentence:
         sentence = Sentence()

@@ -31,8 +31,10 @@ class Slashed(Format):
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         tokens = [token.rpartition("/") for token in fields(lines[0])]
-        return all(word and tag and (tag[0].isalnum() or len(tag) < 6) for word, _, tag in tokens) and not (
-            lines[0].startswith(('{"', "<"))
+        is_url = len(tokens) == 1 and "://" in lines[0]
+        return all(word and _looks_like_tag(tag) for word, _, tag in tokens) and not (
+            is_url
+            or lines[0].startswith(('{"', "<"))
             or any(" [" in f" {line}" and line.endswith("]") for line in lines)
         )
 
@@ -101,3 +103,8 @@ def _role_tags(prop: Proposition, length: int) -> list[str]:
         if tags[start:end].count(OUTSIDE) == end - start:
             tags[start:end] = span_tags(role, end - start, "iobes")
     return tags
+
+
+def _looks_like_tag(tag: str) -> bool:
+    """Raw text has slashes too: 他/她, 2024/5/1."""
+    return tag.isascii() and tag[0].isalpha() if tag[:1].isalnum() else 0 < len(tag) < 6

@@ -18,7 +18,9 @@ class Tct(Format):
     suffixes = (".tct",)
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        return any(re.match(r"(\d+\s+)?\[[^\s/]+\s.*/|\d+ \S+/\S+( \S+/\S+)*+$", line) for line in lines[:20])
+        return any(
+            re.match(r"(\d+\s+)?\[[^\s/\]]+\s.*/|\d+ \S+/\S+( \S+/\S+)*+$", line) for line in lines[:20]
+        )
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return balanced(enumerate(lines, 1), _depth_change)

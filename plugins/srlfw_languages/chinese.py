@@ -18,7 +18,9 @@ def _converter() -> OpenCC:
 
 @lru_cache(maxsize=1 << 15)
 def _simplify(character: str) -> str:
-    return character if character < "\u2e80" else str(_converter().convert(character)).translate(_VARIANTS)
+    if character < "\u2e80" or not character.isalpha():  # OpenCC refuses half a surrogate pair
+        return character
+    return str(_converter().convert(character)).translate(_VARIANTS)
 
 
 @lru_cache(maxsize=1 << 16)

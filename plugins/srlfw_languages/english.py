@@ -58,6 +58,11 @@ TAGS = (
     "CC CD DT EX FW IN JJ JJR JJS LS MD NN NNS NNP NNPS PDT POS PRP PRP$ RB RBR RBS RP SYM TO UH VB VBD VBG "
     "VBN VBP VBZ WDT WP WP$ WRB ADD AFX GW HYPH NFP XX # $ , . : ( ) -LRB- -RRB- `` ''"
 )
+ABBREVIATIONS = (
+    "Mr Mrs Ms Dr Prof Rev Hon Sen Rep Gov Pres Gen Adm Col Maj Capt Lt Sgt St Mt Jr Sr Inc Corp Co Ltd Bros "
+    "Jan Feb Aug Sep Sept Oct Nov Dec Fig Vol vs cf approx"
+)
+_QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
 class English(PennStyle):
@@ -65,9 +70,15 @@ class English(PennStyle):
 
     name = "en_ptb"
     spaced = True
+    mark_tag = "NFP"
+    abbreviations = frozenset(f"{word}." for word in ABBREVIATIONS.split())
     tags = frozenset(TAGS.split())
     head_rules = HEAD_RULES
     chunk_heads = CHUNK_HEADS
+
+    def normalize(self, word: str) -> str:
+        """Treebanks have a typewriter's quotation marks."""
+        return word if word.isascii() else super().normalize(word).translate(_QUOTES)
 
     def splice(self, parent: str, children: list[Tree | int], tags: Sequence[str]) -> list[Tree | int]:
         if parent == "VP":

@@ -1,7 +1,7 @@
 """The tags of Universal Dependencies, in any language."""
 
 from srlfw import Language
-from srlfw_languages.chinese import Chinese
+from srlfw_languages.chinese import Chinese, fold
 
 # CONJ is version 1's name for CCONJ.
 TAGS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
@@ -12,6 +12,7 @@ class Universal(Language):
 
     name = "universal"
     spaced = True
+    mark_tag = "PUNCT"
 
     def has_tag(self, tag: str) -> bool:
         return tag in TAGS.split()
@@ -28,9 +29,13 @@ class Universal(Language):
     def coarse_tag(self, tag: str) -> str:
         return tag
 
+    def normalize(self, word: str) -> str:
+        """The language may be Chinese. Other scripts are not touched."""
+        return fold(word)
+
 
 class UniversalChinese(Chinese, Universal):
-    """Chinese with Universal Dependencies' tags, folded to one script. A corpus TOML must name it."""
+    """Chinese with Universal Dependencies' tags, and no spaces between words. A corpus TOML must name it."""
 
     name = "zh_universal"
     spaced = False

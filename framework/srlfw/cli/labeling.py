@@ -8,16 +8,15 @@ from typer import Argument, Option
 
 import srlfw
 from srlfw.cli.options import Encoding, FormatName, Jobs, ModelPath, OutFile, PluginFiles, SplitName
-from srlfw.cli.terminal import console, emit, reporting
-from srlfw.cli.views import sentence_view
-from srlfw.errors import SrlfwError
+from srlfw.cli.terminal import reporting, say
+from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
 
 DEFAULT_FORMAT = "jsonl"
 
 
 def label(
     model: ModelPath,
-    file: Annotated[str, Argument(help="The sentences to label, or - for standard input.")] = "-",
+    file: Annotated[str, Argument(help="The text or sentences to label, or - for standard input.")] = "-",
     format: FormatName = None,
     to: Annotated[
         str | None,
@@ -27,29 +26,35 @@ def label(
     out: OutFile = None,
     keep: Annotated[list[str] | None, Option(help="Use this layer of the input, such as chunks.")] = None,
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
+    dictionary: Annotated[
+        Path | None, Option(help="A file of terms to keep whole, one on each line.")
+    ] = None,
+    keep_going: Annotated[
+        bool, Option("--keep-going", help="Write an error record for a bad line, and fail only at the end.")
+    ] = False,
     encoding: Encoding = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Label sentences with a saved model. Their words, tags and predicates are kept."""
-    _refuse_to_overwrite(out, file, model)
-    loaded = srlfw.load(model, plugins=plugins or ())
+    """Label text or sentences with a saved model. Their words, tags and predicates are kept.
+
+    A run with --out that was cut short goes on where it stopped.
+    """
+    from srlfw.cli.readable import Readable
+
+    refuse_to_overwrite(out, model, model / "model.srlfw", dictionary)
+    loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
     kept, replaced = (cast("list[srlfw.Layer]", layers or []) for layers in (keep, replace))
     on_terminal = out is None and sys.stdout.isatty()
-    target = loaded.registry.create(srlfw.Format, to or DEFAULT_FORMAT)
-    with (
-        srlfw.open_source(file, loaded.registry, format, encoding) as source,
-        reporting(not on_terminal) as reporter,
-    ):
-        if on_terminal and to is None:
-            for sentence in loaded.label(source, keep=kept, replace=replaced, jobs=jobs):
-                console().print(sentence_view(sentence))
-        else:
-            emit(
-                srlfw.label_source(
-                    loaded, source, target, keep=kept, replace=replaced, jobs=jobs, reporter=reporter
-                ),
-                out,
-            )
+    is_typed = file == STANDARD_INPUT and sys.stdin.isatty()
+    if is_typed:
+        say("Type a sentence and press Enter. Ctrl-D ends.", "dim")
+    readable = on_terminal and to is None
+    with reporting(not on_terminal and not is_typed) as reporter:
+        srlfw.label_file(
+            loaded, file, out or sys.stdout, format=format, encoding=encoding,
+            to=Readable() if readable else to or DEFAULT_FORMAT, keep=kept, replace=replaced,
+            jobs=1 if readable else jobs, keep_going=keep_going, reporter=reporter,
+        )  # fmt: skip
 
 
 def convert(
@@ -65,7 +70,7 @@ def convert(
     widen: Annotated[bool, Option("--widen", help="Widen roles on head words to spans.")] = False,
 ) -> None:
     """Write a file or a corpus in another format."""
-    _refuse_to_overwrite(out, source)
+    refuse_to_overwrite(out, source)
     registry = srlfw.Registry()
     target = registry.create(srlfw.Format, to)
     with reporting(out is not None or not sys.stdout.isatty()) as reporter:
@@ -73,9 +78,5 @@ def convert(
             source, split.value if split else None, format, encoding,
             language=language, registry=registry, reporter=reporter,
         )  # fmt: skip
-        emit(srlfw.convert(map(srlfw.widen, sentences) if widen else sentences, target, reporter), out)
-
-
-def _refuse_to_overwrite(out: Path | None, *inputs: str | Path) -> None:
-    if out and out.is_file() and any(Path(path).exists() and out.samefile(path) for path in inputs):
-        raise SrlfwError(f"{out} is also an input, which writing it would destroy; choose another --out")
+        texts = srlfw.convert(map(srlfw.widen, sentences) if widen else sentences, target, reporter)
+        write_texts(texts, out or sys.stdout)

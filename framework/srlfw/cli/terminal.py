@@ -1,15 +1,12 @@
 """Standard output for results, standard error for all else. Users' text is only ever shown as text."""
 
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import cast
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TaskID, TextColumn, TimeElapsedColumn
 
-from srlfw.files import write_texts
 from srlfw.reporting import Reporter
 from srlfw.reporting import printable as printable
 
@@ -20,16 +17,6 @@ def console(stderr: bool = False) -> Console:
 
 def say(message: object, style: str | None = None) -> None:
     console(stderr=True).print(printable(message), style=style, soft_wrap=True)
-
-
-def emit(texts: Iterable[str], out: Path | None) -> None:
-    """Write a stream of results into a file, whole or not at all, or to standard output as it comes."""
-    if out:
-        write_texts(texts, out)
-        return
-    for text in texts:
-        sys.stdout.write(text)
-        sys.stdout.flush()
 
 
 class TerminalReporter(Reporter):

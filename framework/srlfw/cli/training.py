@@ -58,7 +58,10 @@ def run(
     folder = cast(Path, result.folder)
     command = [_program(), "label", str(folder / "model.srlfw"), str(folder / "predictions.jsonl")]
     command += [f"--plugin={plugin.path}" for plugin in result.model.registry.files]
-    say(f"Saved the model, metrics and predictions in {folder}. Next, label a file of sentences:")
+    advice = "label a file of sentences"
+    if "words" in result.model.recipe.predicts:
+        advice, command[3:4] = "label sentences as you type them", []
+    say(f"Saved the model, metrics and predictions in {folder}. Next, {advice}:")
     say(f"  {shlex.join(command)}", "bold")
 
 
@@ -123,6 +126,8 @@ def _show(report: srlfw.Report, as_json: bool) -> None:
         print(json.dumps(report.record(), indent=2, ensure_ascii=False))
         return
     if details := report.details:
-        title = "{recipe} on {corpus} {split}, given ".format_map(details) + ", ".join(details["given"])
+        title = "{recipe} on {corpus} {split}, given ".format_map(details) + (
+            ", ".join(details["given"]) or "raw text"
+        )
         console().print(printable(title), style="bold", end="\n\n")
     console().print(report_view(report))

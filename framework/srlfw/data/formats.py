@@ -33,6 +33,7 @@ class Format(Component):
     suffixes: ClassVar[tuple[str, ...]] = ()
     encoding: ClassVar[str] = "utf-8"
     lossless: ClassVar[bool] = False  # if not, what is written is read back, to name what was lost
+    holds_raw_text: ClassVar[bool] = False  # so it is taken only where no other format fits
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         """Whether a file looks like this format, from its first lines that are not blank."""
@@ -55,6 +56,10 @@ class Format(Component):
         """One record, with its line ends. Raise `RecordError` if the format cannot say it."""
         raise SrlfwError(f"the {self.name} format cannot be written")
 
+    def error_text(self, record: Record, id: object, message: str) -> str:
+        """What stands in the place of a record that could not be labeled, if the format can say that."""
+        return ""
+
     def heading(self, document: object) -> str:
         """What is written where the document changes."""
         return ""
@@ -76,7 +81,7 @@ class Format(Component):
 
     def text(self, sentence: Sentence) -> str:
         """Write a sentence, and name where it came from in any error."""
-        if not sentence.words and not self.lossless:
+        if not (sentence.words or self.lossless or (self.holds_raw_text and not sentence.has("words"))):
             return ""
         try:
             return self.write(sentence)

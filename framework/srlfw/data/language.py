@@ -18,6 +18,8 @@ class Language(Component):
 
     kind = "language"
     spaced: ClassVar[bool] = False  # whether running text has spaces between words
+    mark_tag: ClassVar[str] = "PU"  # for punctuation and emoji that a model's corpus does not have
+    abbreviations: ClassVar[frozenset[str]] = frozenset()  # besides a corpus's own; they end no sentence
 
     def has_tag(self, tag: str) -> bool:
         """Whether the tag belongs to this language's tag set."""

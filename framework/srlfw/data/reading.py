@@ -21,6 +21,7 @@ class Source:
     name: str
     format: Format
     records: Iterable[Record]
+    typed: bool = False  # someone at a terminal is waiting for each line's answer
 
     def __iter__(self) -> Iterator[Sentence]:
         return self.format.sentences(self.records, self.name)
@@ -28,19 +29,25 @@ class Source:
 
 @contextmanager
 def open_source(
-    path: PathLike, registry: Registry, format: str | Format | None = None, encoding: str | None = None
+    path: PathLike,
+    registry: Registry,
+    format: str | Format | None = None,
+    encoding: str | None = None,
+    *,
+    raw_text: bool = False,
+    lenient: bool = False,
 ) -> Iterator[Source]:
+    """With `raw_text`, a file of no other shape is text. If `lenient`, bad bytes become lone surrogates."""
     name = display_name(path)
     choices = _choices(path, registry, format)
     with open_bytes(path) as stream:
-        lines = decode_lines(
-            stream, name, encoding or (choices[0].encoding if len(choices) == 1 else "utf-8")
-        )
+        encoding = encoding or (choices[0].encoding if len(choices) == 1 else "utf-8")
+        lines = decode_lines(stream, name, encoding, "surrogateescape" if lenient else "strict")
         chosen = choices[0]
         if len(choices) > 1:
             start, lines = _look_ahead(lines, 1 if stream.isatty() else SNIFFED_CHARACTERS)
-            chosen = _recognize(start, choices, name)
-        yield Source(name, chosen, chosen.cut(lines, name))
+            chosen = _recognize(start, choices, name, raw_text)
+        yield Source(name, chosen, chosen.cut(lines, name), stream.isatty())
 
 
 def read(
@@ -78,10 +85,14 @@ def _look_ahead(lines: Iterator[str], characters: int) -> tuple[list[str], Itera
     return start, chain(repeat("\n", leading), held, lines)
 
 
-def _recognize(lines: list[str], formats: list[Format], name: str) -> Format:
+def _recognize(lines: list[str], formats: list[Format], name: str, raw_text: bool) -> Format:
     if not lines:
         return formats[0]  # nothing, in any format
-    fitting = [format for format in formats if format.recognizes(lines)]
+    shaped = [format for format in formats if not format.holds_raw_text]
+    fitting = [format for format in shaped if format.recognizes(lines)]
+    # A file with one bad line at its top is not thereby raw text.
+    if raw_text and not fitting and not (len(lines) > 2 and any(f.recognizes(lines[1:]) for f in shaped)):
+        fitting = [format for format in formats if format.holds_raw_text and format.recognizes(lines)]
     if len(fitting) != 1:
         choices = ", ".join(sorted(format.name for format in fitting or formats))
         raise SrlfwError(f"cannot tell the format of {name}; give --format ({choices})")

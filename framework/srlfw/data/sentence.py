@@ -14,12 +14,14 @@ from msgspec import Struct
 from srlfw.data.roles import marks_predicate
 from srlfw.data.spacing import running_text, squeezed
 from srlfw.data.tree import Tree
+from srlfw.drawing import sentence_html
 from srlfw.errors import RecordError
 
 Layer: TypeAlias = Literal["words", "pos", "predicates", "chunks", "tree", "heads", "arguments"]
 LAYERS: tuple[Layer, ...] = get_args(Layer)
 
 MAX_SENTENCE_WORDS = 1000
+MAX_DRAWN = 100
 PLACEHOLDER = "_"  # stands for a word or a tag that a file does not give
 
 
@@ -95,7 +97,7 @@ class Sentence:
     @property
     def where(self) -> str:
         """How a message names this sentence."""
-        return str(self.origin) if self.origin else repr(self.text or " ".join(self.words[:12]))
+        return str(self.origin) if self.origin else repr((self.text or " ".join(self.words))[:60])
 
     def has(self, layer: Layer) -> bool:
         match layer:
@@ -161,6 +163,9 @@ class Sentence:
             shown.props = [Proposition(prop.predicate, prop.args) for prop in shown.props]
         return shown
 
+    def _repr_html_(self) -> str:
+        return sentence_html(self)
+
     def check(self) -> Sentence:
         """Refuse a sentence whose layers do not fit its words."""
         length = len(self.words)
@@ -178,6 +183,14 @@ class Sentence:
         if self.props:
             _check_propositions(self.props, length)
         return self
+
+
+class Sentences(list[Sentence]):
+    """The sentences of a text. A notebook draws them."""
+
+    def _repr_html_(self) -> str:
+        more = f"<p>… and {len(self) - MAX_DRAWN:,} more</p>" * (len(self) > MAX_DRAWN)
+        return "".join(map(sentence_html, self[:MAX_DRAWN])) + more
 
 
 def _check_span(start: int, end: int, label: str, length: int) -> None:

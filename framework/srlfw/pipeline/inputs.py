@@ -1,20 +1,54 @@
 """What `label` keeps of its input, what it replaces, and what it must refuse."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import TypeAlias
 
 from srlfw.data.language import Language
-from srlfw.data.sentence import LAYERS, Layer, Sentence
+from srlfw.data.sentence import LAYERS, Layer, Proposition, Sentence
 from srlfw.errors import SrlfwError, unknown
 from srlfw.pipeline.recipe import Recipe
+
+Input: TypeAlias = Sentence | str | Sequence[str]
+"""A sentence, raw text, or the words of one sentence."""
 
 KEPT: set[Layer] = {"words", "pos", "predicates"}
 MAX_FOREIGN_TAGS = 1 / 3  # of a sentence's tags; a real tag set has a few that training never saw
 
 _HOW_TO_GIVE: dict[Layer, str] = {
-    "words": 'as "words"',
     "pos": 'as "pos"',
     "predicates": 'as "props": [{"predicate": 1}]',
 }
+_TEXT_RECIPES = "For a model that needs only text, train one with `srlfw run zh_text` or `srlfw run en_text`."
+
+
+def sentence_of(
+    words: Sequence[str], pos: Sequence[str] | None = None, predicates: Iterable[int] | None = None
+) -> Sentence:
+    for word in words:
+        if word.count(" ") > 3 or (word.endswith(tuple("。！？")) and word[0].isalnum()):
+            raise SrlfwError(
+                f"a list is the words of one sentence, and {word[:40]!r} is no word; "
+                "for a list of texts, call model.label(texts)"
+            )
+    props = None if predicates is None else list(map(Proposition, predicates))
+    return Sentence(list(words), None if pos is None else list(pos), props=props).check()
+
+
+def as_sentences(inputs: Iterable[Input]) -> Iterator[Sentence]:
+    """Texts and lists of words are numbered like the lines of a file, and blank ones skipped like them."""
+    if isinstance(inputs, str | bytes | Sentence):
+        raise SrlfwError("a stream of inputs is wanted: call model(text) on one string, or put it in a list")
+    for number, given in enumerate(inputs, 1):
+        if isinstance(given, Sentence):
+            yield given
+        elif isinstance(given, str):
+            if given.strip():
+                yield Sentence(text=given, input_line=number)
+        elif isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
+            yield replace(sentence_of(given), input_line=number)
+        else:
+            raise SrlfwError(f"input {number} is {given!r:.40}, not a Sentence, a string or a list of words")
 
 
 class InputPolicy:
@@ -42,7 +76,7 @@ class InputPolicy:
         self._reads_tags = any("pos" in stage.needs | stage.fills for stage in recipe.stages.values())
         self._language = language
         self._tags = tags
-        self._known_tags = set(tags)
+        self._known_tags = {*tags, language.mark_tag} if "words" in self._predicted else set(tags)
         self._tags_by_letters = {tag.casefold(): tag for tag in reversed(tags)}
 
     def prepare(self, sentence: Sentence) -> Sentence:
@@ -50,13 +84,23 @@ class InputPolicy:
         prepared = sentence.without(self._replaced)
         for layer in self._required:
             if not prepared.has(layer):
-                raise SrlfwError(
-                    f"{sentence.where}: the sentence has no {layer}, and this model cannot predict it. "
-                    f"Give it {_HOW_TO_GIVE.get(layer, 'in the input')}, or use a model that can."
-                )
+                raise SrlfwError(f"{sentence.where}: {self._lacking(layer)}")
+        if not prepared.words and "words" in self._predicted:
+            return prepared.without(["words"])  # an empty layer of no words says nothing of the text
         if prepared.pos and self._reads_tags and not self._known_tags.issuperset(prepared.pos):
             prepared.pos = self._own_tags(prepared.pos, sentence.where)
         return prepared
+
+    def _lacking(self, layer: Layer) -> str:
+        if layer == "words":
+            return (
+                f"this is raw text, and this model must be given {', '.join(self._required)}. "
+                f"{_TEXT_RECIPES} If the input is not raw text, name its --format."
+            )
+        advice = (
+            f"Give it {_HOW_TO_GIVE[layer]}. {_TEXT_RECIPES}" if layer in KEPT else "Give it in the input."
+        )
+        return f"the sentence has no {layer}, and this model cannot predict it. {advice}"
 
     def _own_tags(self, tags: list[str], where: str) -> list[str] | None:
         """The tags as the model spells them, or None if they are another tag set's and can be replaced."""

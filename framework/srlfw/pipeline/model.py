@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import chain, tee
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat, tee
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from srlfw.data.language import Language
-from srlfw.data.sentence import Layer, Sentence
+from srlfw.data.sentence import Layer, Sentence, Sentences
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
 from srlfw.pipeline import storage
 from srlfw.pipeline.batching import batches
-from srlfw.pipeline.inputs import InputPolicy
+from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, sentence_of
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.stage import Context
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.calibration import Calibration
+from srlfw.text.conventions import Conventions
+from srlfw.text.dictionary import Dictionary, read_terms
+from srlfw.text.marks import marks_set_aside
+from srlfw.text.splitting import Splitter
 
 MODEL_FILE = "model.srlfw"
 _HOW_TO_GIVE_PLUGINS = (
@@ -31,7 +35,7 @@ _HOW_TO_GIVE_PLUGINS = (
 class Model:
     """Safe to share between threads."""
 
-    def __init__(self, content: Mapping[str, Any], registry: Registry) -> None:
+    def __init__(self, content: Mapping[str, Any], registry: Registry, terms: Iterable[str] = ()) -> None:
         self.content = content
         self.registry = registry
         self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
@@ -42,28 +46,88 @@ class Model:
             name: stage.load(content["stages"][name], self.context)
             for name, stage in self.recipe.stages.items()
         }
+        self.terms = list(terms)
+        self._dictionary = Dictionary(self.terms, self.context.language) if self.terms else None
+        self._conventions: Conventions | None = content.get("conventions")
+        self._split = self._conventions and Splitter(
+            self._conventions, self.context.language, self._dictionary
+        )
+        self._usual_policy = self._policy((), ())
+
+    def __repr__(self) -> str:
+        return f"<srlfw.Model {self.recipe.name}, trained on {self.content['corpus']['name']}>"
 
     def save(self, path: PathLike) -> None:
         storage.save(self.content, Path(path))
 
+    @overload
+    def __call__(self, text: str, /) -> Sentences: ...  # type: ignore[overload-overlap]
+    @overload
+    def __call__(
+        self,
+        words: Sequence[str],
+        /,
+        *,
+        pos: Sequence[str] | None = ...,
+        predicates: Iterable[int] | None = ...,
+    ) -> Sentence: ...
+    @overload
+    def __call__(self, stream: Iterator[Input], /) -> Iterator[Sentence]: ...
+    def __call__(self, given: Any, /, *, pos: Any = None, predicates: Any = None) -> Any:
+        """Label a text, which gives its sentences; the words of one sentence; or a stream, like `label`."""
+        if isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
+            return next(self.label([sentence_of(given, pos, predicates)]))
+        if pos is not None or predicates is not None:
+            raise SrlfwError("`pos` and `predicates` go with a list of words")
+        if isinstance(given, str):
+            return Sentences(self.label([Sentence(text=given)] if given.strip() else []))
+        return self.label(given)
+
     def label(
         self,
-        sentences: Iterable[Sentence],
+        sentences: Iterable[Input],
         *,
         keep: Collection[Layer] = (),
         replace: Collection[Layer] = (),
         jobs: int = 1,
+        on_error: Callable[[Sentence, SrlfwError], None] | None = None,
     ) -> Iterator[Sentence]:
-        """Stream labeled copies of the sentences.
+        """Stream labeled copies of sentences, lists of words or texts. A text may give several, or none.
 
         Words, tags and predicates that a sentence has are kept, and the other layers that the model
-        predicts are replaced. `keep` and `replace` name layers to treat the other way.
+        predicts are replaced. `keep` and `replace` name layers to treat the other way. With `on_error`,
+        a sentence that the model cannot take is handed to it, and the rest go on.
         """
-        policy = InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)
+        policy = self._policy(keep, replace) if keep or replace else self._usual_policy
+        pairs = self._prepared(as_sentences(sentences), policy, on_error)
         if not self.recipe.stand_ins:
-            return self.complete(map(policy.prepare, sentences), jobs)
-        inputs, originals = tee(sentences)
-        return map(self._restore_stand_ins, self.complete(map(policy.prepare, inputs), jobs), originals)
+            return self.complete((prepared for prepared, _ in pairs), jobs)
+        pairs, again = tee(pairs)
+        labeled = self.complete((prepared for prepared, _ in pairs), jobs)
+        return map(self._restore_stand_ins, labeled, (original for _, original in again))
+
+    def _policy(self, keep: Collection[Layer], replace: Collection[Layer]) -> InputPolicy:
+        return InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)
+
+    def _prepared(
+        self,
+        sentences: Iterable[Sentence],
+        policy: InputPolicy,
+        on_error: Callable[[Sentence, SrlfwError], None] | None,
+    ) -> Iterator[tuple[Sentence, Sentence]]:
+        """Each sentence as the stages are to get it, and what it had."""
+        for sentence in sentences:
+            try:
+                prepared = policy.prepare(sentence)
+            except SrlfwError as error:
+                if on_error is None:
+                    raise
+                on_error(sentence, error)
+                continue
+            if self._split and not prepared.has("words"):
+                yield from zip(self._split(prepared), repeat(prepared))
+            else:
+                yield prepared, sentence
 
     def _restore_stand_ins(self, labeled: Sentence, original: Sentence) -> Sentence:
         for layer in self.recipe.stand_ins:
@@ -71,12 +135,25 @@ class Model:
         return labeled
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
-        """Write into each sentence the layers that it lacks and the model predicts."""
+        """Write into each sentence the layers that it lacks and the model predicts. No text is split."""
         return chain.from_iterable(map_threads(self._complete_batch, batches(sentences), jobs))
 
     def _complete_batch(self, sentences: list[Sentence]) -> list[Sentence]:
+        names = list(self.recipe.stages)
+        if self._conventions is None:
+            return self._run(names, sentences)
+        raw = self._run(names[:1], [s for s in sentences if not s.has("words")])  # all else needs words
+        if self._dictionary:
+            for sentence in raw:
+                self._dictionary.impose(sentence)
+        with marks_set_aside(sentences, self._conventions["marks"], self.context.language) as bare:
+            self._run(names[1:], bare)
+        return sentences
+
+    def _run(self, names: Iterable[str], sentences: list[Sentence]) -> list[Sentence]:
         batch = None
-        for name, stage in self.recipe.stages.items():
+        for name in names:
+            stage = self.recipe.stages[name]
             lacking = [s for s in sentences if not (s.has(stage.gives) and all(map(s.has, stage.fills)))]
             if not lacking:
                 continue
@@ -97,13 +174,28 @@ def _same(first: Sequence[Sentence], second: Sequence[Sentence]) -> bool:
     return len(first) == len(second) and all(a is b for a, b in zip(first, second, strict=True))
 
 
-def load(path: PathLike, *, plugins: Iterable[PathLike] = (), registry: Registry | None = None) -> Model:
-    """Open a model file, or the model of a run's folder. Only the Python files in `plugins` are run."""
-    file = Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
-    content = storage.load(file)
+def model_file(path: PathLike) -> Path:
+    return Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
+
+
+def load(
+    path: PathLike,
+    *,
+    dictionary: PathLike | Iterable[str] = (),
+    plugins: Iterable[PathLike] = (),
+    registry: Registry | None = None,
+) -> Model:
+    """Open a model file, or the model of a run's folder. Only the Python files in `plugins` are run.
+
+    `dictionary` is terms to keep whole in raw text, or a file that has one on each line.
+    """
+    file = model_file(path)
+    content, terms = storage.load(file), read_terms(dictionary)
+    if terms and not content.get("conventions"):
+        raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")
     registry = (registry or Registry()).with_files(plugins)
     try:
-        return Model(content, registry)
+        return Model(content, registry, terms)
     except SrlfwError as error:
         used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
         advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used else ""

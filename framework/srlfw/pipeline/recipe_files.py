@@ -73,7 +73,15 @@ def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
         table["corpus"] = str(folder / corpus)
     if "plugins" in table:
         table["plugins"] = [str(folder / Path(file).expanduser()) for file in plugin_files(table, path)]
+    if isinstance(stages := table.get("stages"), Mapping):
+        table["stages"] = {name: _anchor_model(stage, folder) for name, stage in stages.items()}
     return table
+
+
+def _anchor_model(stage: Any, folder: Path) -> Any:
+    if isinstance(stage, Mapping) and stage.get("stage") == "saved" and isinstance(stage.get("model"), str):
+        return {**stage, "model": str(folder / Path(stage["model"]).expanduser())}
+    return stage
 
 
 def plugin_files(table: Mapping[str, Any], source: PathLike) -> list[str]:

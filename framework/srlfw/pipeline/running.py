@@ -27,6 +27,7 @@ from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Outcomes
 from srlfw.scoring.metric import Counts
 from srlfw.scoring.scorer import Report, score_sentences
+from srlfw.text.alignment import projected
 
 METRICS_FILE = "metrics.json"
 PREDICTIONS_FILE = "predictions.jsonl"
@@ -39,9 +40,14 @@ class Run:
 
     model: Model
     report: Report
-    predictions: list[Sentence]
+    predictions: list[Sentence] = field(repr=False)
     folder: Path | None = None
-    diagnoses: dict[str, dict[int, Counts]] = field(default_factory=dict)  # by the sentence's place
+    diagnoses: dict[str, dict[int, Counts]] = field(
+        default_factory=dict, repr=False
+    )  # by the sentence's place
+
+    def _repr_html_(self) -> str:
+        return self.report._repr_html_()
 
 
 def run(
@@ -107,9 +113,12 @@ def evaluate_on(
     needed = [layer for layer in recipe.given if any(layer in s.needs for s in recipe.stages.values())]
     predictions = [sentence.only(recipe.given) for sentence in gold]
     usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]
+    if "words" not in recipe.given:
+        usable = [place for place in usable if gold[place].has("words")]
     if not usable:
         raise SrlfwError(f"no {split} sentence of {corpus.name} has all of {', '.join(needed)}")
     inputs = reporter.track([predictions[place] for place in usable], f"Labeling {split}")
+    trusted |= "words" not in recipe.given  # and a corpus's text must not be split again
     labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, jobs=jobs)
     # `label` takes a stand-in's layer away again, and the diagnoses need it.
     whole = list(model.complete(labeled, jobs) if recipe.stand_ins else labeled)
@@ -118,7 +127,7 @@ def evaluate_on(
 
     layers = [layer for layer in recipe.predicts if layer not in recipe.stand_ins]
     report = score_sentences(gold, predictions, layers, options=recipe.metrics, registry=model.registry)
-    judged = whole, [gold[place] for place in usable]
+    judged = whole, [projected(gold[place], predictions[place]) for place in usable]
     diagnoses = {
         title: dict(zip(usable, counts, strict=True))
         for predictor in model.predictors.values()

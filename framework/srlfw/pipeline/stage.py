@@ -96,6 +96,7 @@ class Stage(Component):
     """Layers that it uses where a sentence has them and writes where not, as a parser does tags."""
     stand_in: ClassVar[str | None] = None  # one of its kind to take its place if the corpus lacks its layer
     is_stand_in: ClassVar[bool] = False  # it learns nothing, and only later stages see its layer
+    learns: ClassVar[bool] = True  # if not, it needs no gold and no cross-validation
 
     train_on: Literal["gold", "predicted"] = Field(
         "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"

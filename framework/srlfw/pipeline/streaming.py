@@ -3,126 +3,180 @@
 from __future__ import annotations
 
 import gc
+import os
 from collections.abc import Collection, Iterable, Iterator
-from dataclasses import dataclass
+from contextlib import ExitStack
+from importlib.metadata import version
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from srlfw.data.formats import Format, Record
 from srlfw.data.losses import Losses
-from srlfw.data.reading import Source
+from srlfw.data.reading import open_source
 from srlfw.data.sentence import Layer, Sentence
-from srlfw.parallel import GC_THRESHOLD, map_in_order
+from srlfw.errors import SrlfwError
+from srlfw.files import PathLike, refuse_to_overwrite, write_texts
+from srlfw.parallel import GC_THRESHOLD, end_with_parent, map_in_order
 from srlfw.pipeline.batching import batches_by
+from srlfw.pipeline.blocks import Block, Choices, Labeler
+from srlfw.pipeline.journal import Journal, journal_of, key_of
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 
 BLOCK_CHARACTERS = 300_000
+RECORD_CHARACTERS = 100  # what a record costs besides its length
 BLOCK_WORDS = 1000
-
-
-@dataclass(frozen=True)
-class Block:
-    """Some sentences as written."""
-
-    texts: list[tuple[object, str]]  # each with its document
-    losses: Losses
-
-
-def write_block(sentences: Iterable[Sentence], target: Format) -> Block:
-    block = Block([], Losses())
-    for sentence in sentences:
-        text = target.text(sentence)
-        block.texts.append((sentence.document, text))
-        if not target.lossless:
-            block.losses.compare(sentence, target.read_back(sentence, text))
-    return block
+SHOWN_ERRORS = 20
 
 
 def convert(sentences: Iterable[Sentence], target: Format, reporter: Reporter | None = None) -> Iterator[str]:
     """The text of the sentences in another format. The reporter hears what that format left out."""
-    batches = batches_by(
-        sentences, lambda sentence: 1 + len(sentence.words or sentence.text or ()), BLOCK_WORDS
-    )
-    return _texts((write_block(batch, target) for batch in batches), target, "Converting", reporter)
+
+    def written(batch: list[Sentence]) -> Block:
+        block = Block()
+        for sentence in batch:
+            block.write(sentence, target)
+        return block
+
+    reporter = reporter or Reporter()
+    batches = batches_by(sentences, lambda s: 1 + len(s.words or s.text or ()), BLOCK_WORDS)
+    return _texts(_tracked(map(written, batches), "Converting", reporter), target, reporter)
 
 
-@dataclass(frozen=True)
-class _Labeler:
-    """From records to written text: all the work of `label`, so that processes can share it out."""
-
-    model: Model
-    source: str
-    reader: Format
-    writer: Format
-    keep: Collection[Layer]
-    replace: Collection[Layer]
-
-    def __call__(self, records: list[Record]) -> Block:
-        sentences = (self.reader.sentence(record, self.source) for record in records)
-        return write_block(self.model.label(sentences, keep=self.keep, replace=self.replace), self.writer)
-
-
-def label_source(
+def label_file(
     model: Model,
-    source: Source,
-    target: Format,
+    file: PathLike,
+    out: PathLike | IO[str],
     *,
+    format: str | Format | None = None,
+    encoding: str | None = None,
+    to: str | Format = "jsonl",
     keep: Collection[Layer] = (),
     replace: Collection[Layer] = (),
     jobs: int = 1,
+    keep_going: bool = False,
     reporter: Reporter | None = None,
-) -> Iterator[str]:
-    """The text of an open file's sentences, labeled."""
-    work = batches_by(source.records, lambda record: len(record.text), BLOCK_CHARACTERS)
-    options = source.name, source.format, target, keep, replace
-    blocks = map(_Labeler(model, *options), work) if jobs == 1 else _in_processes(model, options, work, jobs)
-    return _texts(blocks, target, "Labeling", reporter)
+) -> None:
+    """Label a file, or standard input (`-`), into an open stream or a file.
+
+    A file appears whole or not at all, and a call that was cut short goes on where it stopped. With
+    `keep_going`, a bad record becomes an error record, and the error is raised once all is written.
+    """
+    reporter, errors = reporter or Reporter(), _Errors()
+    writer = model.registry.create(Format, to) if isinstance(to, str) else to
+    choices = Choices(sorted(keep), sorted(replace))
+    model.label([], **choices._asdict())  # a wrong option is refused even if the input is empty
+    with ExitStack() as stack:
+        source = stack.enter_context(
+            open_source(file, model.registry, format, encoding, raw_text=True, lenient=keep_going)
+        )
+        labeler = Labeler(model, source.name, source.format, writer, choices, keep_going)
+        limit, jobs = (1, 1) if source.typed else (BLOCK_CHARACTERS, jobs)
+        work = batches_by(source.records, lambda record: RECORD_CHARACTERS + len(record.text), limit)
+        if isinstance(out, str | os.PathLike) and (Path(out).is_file() or not Path(out).exists()):
+            refuse_to_overwrite(Path(out), file)
+            journal = stack.enter_context(journal_of(Path(out).resolve()))
+            _fill(journal, labeler, work, jobs, reporter)
+            blocks = journal.blocks()
+        else:
+            blocks = _tracked(_labeled(labeler, work, jobs), "Labeling", reporter)
+        write_texts(_texts(errors.watch(blocks, writer, reporter), writer, reporter), out)
+    if errors.count:
+        raise SrlfwError(
+            f"{errors.count:,} of the records of {source.name} could not be labeled; the rest were"
+        )
 
 
-def _in_processes(
-    model: Model, options: tuple[Any, ...], work: Iterable[list[Record]], jobs: int
-) -> Iterator[Block]:
+def _fill(
+    journal: Journal, labeler: Labeler, work: Iterator[list[Record]], jobs: int, reporter: Reporter
+) -> None:
+    """Label the blocks that the journal lacks: all from the first whose input or settings have changed."""
+    model, formats = labeler.model, [labeler.reader.table(), labeler.writer.table()]
+    code = version("srlfw"), model.registry.versions_in_use()
+    settings = key_of(model.content, model.terms, formats, labeler.choices, code)
+    keyed: Iterator[tuple[bytes, list[Record]]] = (
+        (key_of(settings, repr(records)), records) for records in work
+    )
+    done = 0
+    for key, records in keyed:
+        if not journal.skip(key, with_errors=labeler.keep_going):
+            keyed = chain([(key, records)], keyed)
+            break
+        done += len(records)
+    if done:
+        reporter.note(f"Resuming: an earlier run has labeled the first {done:,} records.")
+    keyed, again = tee(keyed)
+    blocks = _tracked(_labeled(labeler, (records for _, records in keyed), jobs), "Labeling", reporter)
+    for block, (key, _) in zip(blocks, again, strict=True):
+        journal.add(key, block)
+
+
+def _labeled(labeler: Labeler, work: Iterator[list[Record]], jobs: int) -> Iterator[Block]:
+    """Other processes take a second to start, so a small input does without them."""
+    first = list(islice(work, 2 if jobs > 1 else 0))
+    if len(first) < 2:
+        yield from map(labeler, chain(first, work))
+        return
     from loky import ProcessPoolExecutor
 
-    source, reader, writer, *layers = options
+    model = labeler.model
     files = [plugin.path for plugin in model.registry.files]
-    setup = model.content, files, source, reader.table(), writer.table(), *layers
-    with ProcessPoolExecutor(jobs, initializer=_start_worker, initargs=setup) as pool:
-        yield from map_in_order(pool, _work, work, jobs)
+    rest = vars(labeler) | {"model": None, "reader": labeler.reader.table(), "writer": labeler.writer.table()}
+    with ProcessPoolExecutor(
+        jobs, initializer=_start_worker, initargs=(model.content, model.terms, files, rest)
+    ) as pool:
+        yield from map_in_order(pool, _work, chain(first, work), jobs)
 
 
-_worker: list[_Labeler] = []  # filled only inside a pool's process
+_worker: list[Labeler] = []  # filled only inside a pool's process
 
 
-def _start_worker(
-    content: Any, files: list[Path], source: str, reader: Any, writer: Any, *layers: Any
-) -> None:
+def _start_worker(content: Any, terms: list[str], files: list[Path], rest: dict[str, Any]) -> None:
     gc.set_threshold(GC_THRESHOLD)
+    end_with_parent()
     registry = Registry().with_files(files)
-    formats = registry.create(Format, reader), registry.create(Format, writer)
-    _worker.append(_Labeler(Model(content, registry), source, *formats, *layers))
+    formats = {key: registry.create(Format, rest[key]) for key in ("reader", "writer")}
+    rest |= formats | {"model": Model(content, registry, terms)}
+    _worker.append(Labeler(**rest))
 
 
 def _work(records: list[Record]) -> Block:
     return _worker[0](records)
 
 
-def _texts(blocks: Iterable[Block], target: Format, doing: str, reporter: Reporter | None) -> Iterator[str]:
-    reporter = reporter or Reporter()
-    losses, current = Losses(), None
+class _Errors:
+    count = 0
+
+    def watch(self, blocks: Iterable[Block], target: Format, reporter: Reporter) -> Iterator[Block]:
+        """Where the output holds no error records, each bad record must be named here."""
+        for block in blocks:
+            for message in block.errors:
+                if self.count < SHOWN_ERRORS or not target.lossless:
+                    reporter.note(message)
+                self.count += 1
+            yield block
+
+
+def _tracked(blocks: Iterable[Block], doing: str, reporter: Reporter) -> Iterator[Block]:
     task = reporter.start(f"{doing} sentences", None)
     try:
         for block in blocks:
-            losses.add(block.losses)
             reporter.advance(task, len(block.texts))
-            parts = []
-            for document, text in block.texts:
-                if text and document != current:
-                    parts.append(target.heading(current := document))
-                parts.append(text)
-            yield "".join(parts)
+            yield block
     finally:
         reporter.finish(task)
+
+
+def _texts(blocks: Iterable[Block], target: Format, reporter: Reporter) -> Iterator[str]:
+    losses, current = Losses(), None
+    for block in blocks:
+        losses.add(block.losses)
+        parts = []
+        for _, document, text in block.texts:
+            if text and document != current:
+                parts.append(target.heading(current := document))
+            parts.append(text)
+        yield "".join(parts)
     losses.report(target.name, reporter)

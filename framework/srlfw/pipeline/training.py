@@ -16,10 +16,12 @@ from srlfw.pipeline.batching import batches
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.rule_heads import with_rule_heads
-from srlfw.pipeline.stage import Cache, Context, Stage
+from srlfw.pipeline.stage import Cache, Context, Predictor, Stage
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Calibration, Outcomes
+from srlfw.text.alignment import projected
+from srlfw.text.conventions import conventions_of
 
 
 def train(
@@ -66,6 +68,7 @@ def _fit_model(
     frames = frames_by_word(corpus.frames, gold, language)
     context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache)
     gold = with_rule_heads(gold, recipe, language, reporter)
+    gold = _borrow_missing_layers(recipe, gold, context)
     recipe, gold = _use_stand_ins(recipe, gold, registry, context)
     _check_layers(recipe, gold, corpus.name)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
@@ -76,6 +79,7 @@ def _fit_model(
         "language": language.table(),
         "tags": [tag for tag, _ in tags.most_common()],
         "frames": context.frames,
+        "conventions": conventions_of(gold, language) if "words" in recipe.predicts else None,
         "stages": _fit_stages(recipe, gold, context),
     }
 
@@ -97,6 +101,22 @@ def _use_stand_ins(
     return recipe, gold
 
 
+def _borrow_missing_layers(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> Sequence[Sentence]:
+    """A stage that is already trained annotates a corpus that lacks its layer, for the later stages."""
+    for name, stage in recipe.stages.items():
+        if not stage.learns and not any(sentence.has(stage.gives) for sentence in gold):
+            quiet = replace(context.within(name), reporter=Reporter())
+            predictor = stage.load(stage.fit(gold, gold, quiet), quiet)
+            gold = [sentence.without([stage.gives]) for sentence in gold]
+            _predict(predictor, stage, gold, quiet)
+    return gold
+
+
+def _predict(predictor: Predictor, stage: Stage, targets: Sequence[Sentence], context: Context) -> None:
+    for batch in batches(sentence for sentence in targets if has_all(sentence, stage.needs)):
+        predictor.predict(context.batch(batch))
+
+
 def _check_layers(recipe: Recipe, gold: Sequence[Sentence], corpus: str) -> None:
     for name, stage in recipe.stages.items():
         for layer in sorted({*stage.needs, *stage.fills, stage.gives}):
@@ -112,12 +132,18 @@ def _fit_stages(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> d
     predicted = [sentence.only(earlier) for sentence in gold]
     stages = list(recipe.stages.items())
     for place, (name, stage) in enumerate(stages):
-        inputs = predicted if stage.train_on == "predicted" else [s.only(earlier) for s in gold]
+        if stage.train_on == "gold":
+            inputs, answers = [sentence.only(earlier) for sentence in gold], gold
+        else:
+            inputs, answers = predicted, list(map(projected, gold, predicted))
         within = context.within(name)
-        states[name] = fit_annotated(stage, inputs, gold, within)
+        states[name] = fit_annotated(stage, inputs, answers, within)
         written = {stage.gives, *stage.fills} - earlier
         if written & _wanted_predicted([later for _, later in stages[place + 1 :]]):
-            cross_validate(stage, inputs, gold, predicted, recipe.folds, within)
+            if stage.learns:
+                cross_validate(stage, inputs, answers, predicted, recipe.folds, within)
+            else:
+                _predict(stage.load(states[name], within), stage, predicted, within)
         earlier |= written
     return states
 
@@ -183,9 +209,7 @@ def cross_validate(
     def predict_fold(fold: int) -> None:
         start, end = cuts[fold], cuts[fold + 1]
         state = fit_annotated(stage, [*inputs[:start], *inputs[end:]], [*gold[:start], *gold[end:]], quiet)
-        predictor = stage.load(state, quiet)
-        for batch in batches(s for s in targets[start:end] if has_all(s, stage.needs)):
-            predictor.predict(quiet.batch(batch))
+        _predict(stage.load(state, quiet), stage, targets[start:end], quiet)
 
     def predict_folds() -> None:
         done = map_threads(predict_fold, range(folds), context.jobs)

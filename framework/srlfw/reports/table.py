@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from html import escape
 from typing import TypeAlias
 
+from srlfw.drawing import grid_html
 from srlfw.reporting import printable
 
 Value: TypeAlias = str | float | None
@@ -57,6 +59,10 @@ class Table:
 
     def shown_rows(self) -> Iterator[list[str]]:
         return (list(map(Column.show, self.columns, row)) for row in self.rows)
+
+    def _repr_html_(self) -> str:
+        drawn = [grid_html([self.headers, *self.shown_rows()]), *(chart.svg for chart in self.charts)]
+        return f"<h4>{escape(self.title)}</h4><p>{escape(self.note)}</p>" + "".join(drawn)
 
     def records(self) -> list[dict[str, Value]]:
         return [dict(zip(self.headers, row, strict=True)) for row in self.rows]

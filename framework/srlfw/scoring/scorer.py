@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from srlfw.data.sentence import LAYERS, Layer, Sentence
+from srlfw.drawing import report_html
 from srlfw.errors import SrlfwError, unknown
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Counts, Metric, Tally
@@ -33,6 +34,9 @@ class Report:
     @property
     def f1(self) -> float:
         return self.counts.f1
+
+    def _repr_html_(self) -> str:
+        return report_html(self)
 
     def record(self) -> dict[str, Any]:
         """What `metrics.json` holds."""

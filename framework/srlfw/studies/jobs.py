@@ -1,12 +1,9 @@
 """Running cells on this machine, which share the shelf on its disk."""
 
-import os
-import time
 from collections.abc import Iterator, Sequence
-from functools import cache
-from threading import Thread
 from typing import TypeAlias
 
+from srlfw.parallel import end_with_parent
 from srlfw.studies.cells import Cell, Failure, Workshop, unpacked
 from srlfw.studies.shelf import Shelf
 
@@ -46,17 +43,5 @@ def _in_processes(cells: Sequence[Cell], workshop: bytes, shelf: Shelf, jobs: in
 
 
 def _run(cell: Cell, workshop: bytes, shelf: Shelf) -> tuple[str, Failure | None]:
-    _end_with_parent()
+    end_with_parent()
     return cell.key, unpacked(workshop).run(cell, shelf)
-
-
-@cache
-def _end_with_parent() -> None:
-    """The workers of a killed study would otherwise live on, with their memory and their locks."""
-
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
-        os._exit(1)
-
-    Thread(target=watch, args=[os.getppid()], daemon=True).start()

@@ -36,6 +36,9 @@ class StudyRun:
     tables: dict[str, Table]  # by the name of their files
     folder: Path
 
+    def _repr_html_(self) -> str:
+        return "".join(table._repr_html_() for table in self.tables.values() if table.headline)
+
 
 def study(
     study: PathLike,

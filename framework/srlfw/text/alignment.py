@@ -35,7 +35,7 @@ def aligned(gold: Sentence, predicted: Sentence) -> tuple[Sentence, Sentence] | 
 
 def projected(gold: Sentence, onto: Sentence) -> Sentence:
     """Gold's annotation over predicted words, to train on. Each boundary moves to the nearest that exists."""
-    if gold.words == onto.words:
+    if gold.words == onto.words or not (gold.words and onto.words):
         return gold
     cuts = _cuts(onto.words)
 

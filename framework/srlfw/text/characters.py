@@ -2,9 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import regex
 
+from srlfw.data.language import Language
 from srlfw.data.spacing import UNSPACED
 
 _ALPHANUMERIC = rf"[[\p{{L}}\p{{Nd}}]--[{UNSPACED}]]"
@@ -16,13 +18,13 @@ _URL = (
 )
 _JOINT = r"[-.'’_@&/]|(?<=\d):(?=\d)|(?<=\d)(?<!\d{4}),(?=\d{3}(?!\d))"
 _SIGN = r"(?:(?:\p{Sc}|(?<!\d.?)[-+])(?=\d))?"
-_ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic}?)*+"
+ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic}?)*+"
 
-WHOLE = rf"{_URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰])?"
+WHOLE = rf"{_URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰℃℉°])?"
 """A URL, a number such as -3.5% or $1,000, or a run of letters such as COVID-19."""
 
 _PIECE = regex.compile(
-    rf"(?V1)[ \n]++|(?:{WHOLE}|\p{{Regional_Indicator}}{{2}}|\.++|-++|…++|—++|.){_ATTACHED}", regex.DOTALL
+    rf"(?V1)[ \n]++|(?:{WHOLE}|\p{{Regional_Indicator}}{{2}}|\.++|-++|…++|—++|.){ATTACHED}", regex.DOTALL
 )
 _MARK = regex.compile(r"[\p{P}\p{S}\p{Cc}\p{Cf}][^\p{L}\p{N}\p{Co}\p{Cn}\p{Cs}]*")
 
@@ -35,6 +37,11 @@ class Folding(dict[int, str]):
 
     def __init__(self, normalize: Callable[[str], str]) -> None:
         self._normalize = normalize
+
+    @staticmethod
+    @cache
+    def of(language: Language) -> "Folding":
+        return Folding(language.normalize)
 
     def __call__(self, text: str) -> str:
         return text.translate(self)

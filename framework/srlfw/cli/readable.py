@@ -1,0 +1,17 @@
+"""The view of sentences on a terminal, as a format that `label` can write."""
+
+from srlfw.cli.terminal import console
+from srlfw.cli.views import sentence_view
+from srlfw.data.formats import Format
+from srlfw.data.sentence import Sentence
+
+
+class Readable(Format):
+    name = "readable"
+    lossless = True  # there is nothing to read back
+
+    def write(self, sentence: Sentence) -> str:
+        terminal = console()
+        with terminal.capture() as drawn:
+            terminal.print(sentence_view(sentence))
+        return drawn.get()

@@ -1,0 +1,95 @@
+"""The finished blocks of `label --out`, kept beside the output so that a killed run can go on."""
+
+from __future__ import annotations
+
+import struct
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+from msgspec import json, msgpack
+from xxhash import xxh3_128_digest
+
+from srlfw.data.losses import Losses
+from srlfw.errors import SrlfwError
+from srlfw.pipeline.blocks import Block
+
+SUFFIX = ".srlfw-resume"
+_HEADER = struct.Struct("<16s16sQ")  # the key of a block's input, then the checksum and size of the block
+
+
+def key_of(*values: Any) -> bytes:
+    def digest(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return value.shape, xxh3_128_digest(np.ascontiguousarray(value).data)
+        return repr(value).encode(errors="backslashreplace")
+
+    return xxh3_128_digest(msgpack.encode(values, enc_hook=digest))
+
+
+class Journal:
+    """A file of blocks, each under a key of all that it was made from. A torn last block does not count."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def skip(self, key: bytes, with_errors: bool) -> Block | None:
+        """Pass over the next block if it has this key, and otherwise drop it and all that follow."""
+        start = self._file.tell()
+        found, block = self._read()
+        if block and found == key and (with_errors or not block.errors):
+            return block
+        self._file.truncate(self._file.seek(start))
+        return None
+
+    def add(self, key: bytes, block: Block) -> None:
+        losses = [(*loss, count, block.losses.first[loss]) for loss, count in block.losses.counts.items()]
+        content = json.encode((block.texts, losses, block.errors))
+        self._file.write(_HEADER.pack(key, xxh3_128_digest(content), len(content)) + content)
+        self._file.flush()
+
+    def blocks(self) -> Iterator[Block]:
+        """All that have been skipped or added."""
+        end = self._file.tell()
+        self._file.seek(0)
+        while self._file.tell() < end:
+            if not (block := self._read()[1]):
+                raise SrlfwError(f"{self._file.name} was changed while in use; run the command again")
+            yield block
+
+    def _read(self) -> tuple[bytes, Block | None]:
+        key, checksum, size = _HEADER.unpack(self._file.read(_HEADER.size).ljust(_HEADER.size))
+        content = self._file.read(min(size, Path(self._file.name).stat().st_size))
+        if xxh3_128_digest(content) != checksum:
+            return key, None
+        texts, rows, errors = json.decode(content)
+        counts = Counter({(how, name): count for how, name, count, _ in rows})
+        return key, Block(texts, Losses(counts, {(how, name): first for how, name, _, first in rows}), errors)
+
+
+@contextmanager
+def journal_of(out: Path) -> Iterator[Journal]:
+    """The journal is removed when the block ends well. One run at a time may have it."""
+    path = out.with_name(out.name + SUFFIX)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise SrlfwError(f"another srlfw is writing {out}; wait for it, or choose another --out") from None
+    try:
+        path.touch()
+        if out.exists():  # what may not be read there may not be read here
+            path.chmod(out.stat().st_mode & 0o666 | 0o600)
+        with path.open("r+b") as file:
+            yield Journal(file)
+        path.unlink()
+    finally:
+        if path.exists() and not path.stat().st_size:
+            path.unlink()
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)

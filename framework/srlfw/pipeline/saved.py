@@ -1,0 +1,111 @@
+"""A stage that is taken, already trained, from another model."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import Field
+
+from srlfw.data.language import Language
+from srlfw.data.sentence import Layer, Sentence
+from srlfw.errors import SrlfwError
+from srlfw.features.batch import Batch
+from srlfw.learning.learner import State
+from srlfw.pipeline import storage
+from srlfw.pipeline.model import model_file
+from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.stage import Context, Predictor, Stage
+from srlfw.plugins.component import Options, RelativePath, Scope, validate
+
+
+class Lent(Options):
+    """What a model says of the stage that it lends."""
+
+    stage: Stage
+    templates: dict[str, Any]
+    language: Language
+    corpus: dict[str, str]  # its name and license
+
+    @classmethod
+    def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
+        """The stage's templates keep the options that they were trained with."""
+        if isinstance(table, Mapping):
+            own = replace(scope, template_options=table.get("templates", {}))
+            table = {**table, "stage": validate(Stage, table.get("stage"), own, "")}
+        return super()._from_table(table, handler, scope)
+
+
+class Saved(Stage):
+    """A trained stage of another model. The new model holds a copy, and does not need the old file."""
+
+    name = "saved"
+    learns = False
+
+    model: RelativePath = Field(description="A model file, or the folder of a run")
+    layer: Layer = Field("words", description="The layer whose stage is taken")
+    lent: Lent = Field(description="Filled in from that model: the stage's options, corpus and license")
+
+    @classmethod
+    def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
+        if isinstance(table, Mapping) and "lent" not in table and isinstance(table.get("model"), str | Path):
+            file = model_file(scope.folder / Path(table["model"]).expanduser())
+            table = {**table, "model": file, "lent": _lent(file, table.get("layer", "words"), scope)}
+        return super()._from_table(table, handler, scope)
+
+    @property
+    def gives(self) -> Layer:  # type: ignore[override]
+        return self.layer
+
+    @property
+    def fills(self) -> frozenset[Layer]:  # type: ignore[override]
+        return self.lent.stage.fills
+
+    @property
+    def needs(self) -> set[Layer]:
+        return self.lent.stage.needs
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        content = storage.load(self.model)
+        tags = [tag for sentence in gold for tag in sentence.pos or ()]
+        if self.layer != "words" and 2 * sum(map(set(content["tags"]).__contains__, tags)) < len(tags):
+            raise SrlfwError(
+                f"{context.name}: {self.model} knows tags such as {', '.join(content['tags'][:3])}, and this "
+                f"corpus has {', '.join(tags[:3])}. Only words can be borrowed across tag sets."
+            )
+        for name, table in content["recipe"]["stages"].items():
+            if table == self.lent.stage.table():
+                context.note(
+                    "taken from a model of {name}, whose license is {license}".format_map(self.lent.corpus)
+                )
+                return {"state": content["stages"][name], "frames": content["frames"]}
+        raise SrlfwError(f"{context.name}: {self.model} has changed since the recipe was read; run it again")
+
+    def load(self, state: State, context: Context) -> Predictor:
+        own = replace(context, language=self.lent.language, frames=state["frames"])
+        return Borrowed(self.lent.stage.load(state["state"], own), own)
+
+
+@dataclass(frozen=True)
+class Borrowed(Predictor):
+    """It sees sentences by the language and the frames that it was trained with."""
+
+    predictor: Predictor
+    context: Context
+
+    def predict(self, batch: Batch) -> None:
+        self.predictor.predict(self.context.batch(batch.sentences))
+
+
+def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
+    if not file.is_file():
+        raise SrlfwError(f"there is no model at {file}")
+    content = storage.load(file)
+    recipe = Recipe.from_table(content["recipe"], scope.registry, str(file))
+    stages = {stage.gives: stage for stage in recipe.stages.values() if not stage.is_stand_in}
+    if layer not in stages:
+        raise SrlfwError(
+            f"{file} has no stage that gives {layer}; set `layer` to one of: {', '.join(stages)}"
+        )
+    shared = {key: content[key] for key in ("language", "corpus")}
+    return shared | {"stage": stages[layer].table(), "templates": content["recipe"]["templates"]}

@@ -1,0 +1,32 @@
+"""What a model learns of its corpus's punctuation, so that raw text can be made to look like that corpus."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import TypedDict
+
+from srlfw.data.language import Language
+from srlfw.data.sentence import Sentence
+from srlfw.text.characters import is_mark
+
+MAX_COMMA_SHARE = 0.01  # of the sentences of a corpus of clauses
+MIN_MARK_COUNT = 5
+
+
+class Conventions(TypedDict):
+    clauses: bool  # whether a comma ends a sentence
+    marks: str  # the punctuation that the corpus has as words
+    abbreviations: list[str]  # words whose period ends no sentence
+
+
+def conventions_of(gold: Sequence[Sentence], language: Language) -> Conventions:
+    sentences = [list(map(language.normalize, sentence.words)) for sentence in gold]
+    words = Counter(word for sentence in sentences for word in sentence)
+    marks = Counter(mark for word in filter(is_mark, words) for mark in word * words[word])
+    last = Counter(word + "." for sentence in sentences for word, after in pairwise(sentence) if after == ".")
+    dotted = {word for word in words if word[:-1].isalpha() and word[-1] == "." and words[word] > last[word]}
+    return Conventions(
+        clauses=sum("," in sentence[:-1] for sentence in sentences) <= MAX_COMMA_SHARE * len(sentences),
+        marks="".join(sorted(mark for mark, count in marks.items() if count >= MIN_MARK_COUNT)),
+        abbreviations=sorted(dotted | language.abbreviations),
+    )

@@ -1,0 +1,90 @@
+"""The opinions of rjieba, whose dictionary is far larger than a treebank. Its words and tags are its own."""
+
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from srlfw import Column, Ints, TemplateGroup, Texts, Units, offsets_of, once, template
+from srlfw_text.segmentation import Pieces
+
+PLACES = ["inside", "last", "first", "alone"]
+
+
+@cache
+def _jieba() -> Any:
+    """Not rjieba's default one, to which the rest of a program may add words."""
+    from rjieba import Jieba
+
+    return Jieba()
+
+
+class _Cuts(NamedTuple):
+    words: Texts
+    word: Ints  # the one that each piece starts in
+    place: Column
+
+
+def _cuts(units: Units, words: list[str]) -> _Cuts:
+    pieces, texts = units.batch, Texts.from_strings(words)
+    assert isinstance(pieces, Pieces)
+    edges = offsets_of(texts.measure(len))
+    word = edges.searchsorted(pieces.starts, "right") - 1
+    return _Cuts(
+        texts, word, Texts(2 * (edges[word] == pieces.starts) + (edges[word + 1] <= pieces.ends), PLACES)
+    )
+
+
+@once
+def _tagged(units: Units) -> tuple[_Cuts, Texts]:
+    tagged = _jieba().tag(units.batch.text)  # type: ignore[attr-defined]
+    return _cuts(units, [word for word, _ in tagged]), Texts.from_strings(tag for _, tag in tagged)
+
+
+class JiebaCuts(TemplateGroup):
+    """How rjieba cuts the text, for the segmenter."""
+
+    name = "jieba_cuts"
+    expressions = ("jieba_place[-1]", "jieba_place[1]")
+
+    @template("piece")
+    def jieba_place(self, units: Units) -> Column:
+        """The character's place in rjieba's word: first, inside, last or alone."""
+        return _tagged(units)[0].place
+
+    @template("piece")
+    def jieba_word(self, units: Units) -> Column:
+        """The word that rjieba puts the character in."""
+        cuts, _ = _tagged(units)
+        return cuts.words[cuts.word]
+
+    @template("piece")
+    def jieba_word_tag(self, units: Units) -> Column:
+        """rjieba's tag of that word."""
+        cuts, tags = _tagged(units)
+        return tags[cuts.word]
+
+    @template("piece")
+    def jieba_word_length(self, units: Units) -> Column:
+        """The length of that word, up to five."""
+        cuts, _ = _tagged(units)
+        return Column.of(np.minimum(cuts.words.measure(len), 5))[cuts.word]
+
+    @template("piece")
+    def jieba_dictionary_place(self, units: Units) -> Column:
+        """The character's place in its word when rjieba may guess no new ones."""
+        return _cuts(units, _jieba().cut(units.batch.text, False)).place  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=1 << 16)
+def _tags(word: str) -> str:
+    return "+".join(tag for _, tag in _jieba().tag(word.encode(errors="replace").decode(), False)[-3:])
+
+
+@template()
+def jieba_tag(units: Units) -> Column:
+    """rjieba's tag of the word, or the tags of the last three parts that it cuts the word into."""
+    return units.batch.words.map(_tags)[units.last]
+
+
+TEMPLATES = JiebaCuts, jieba_tag

@@ -1,0 +1,119 @@
+"""What the training sentences say of each word, as a feature.
+
+A learner that saw each training word in the lexicon would never learn what to do with a new one. So in
+training, a sentence consults only the other folds.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from pydantic import PrivateAttr
+
+from srlfw import (
+    Batch,
+    Column,
+    Context,
+    Hashes,
+    Ints,
+    Predictor,
+    Sentence,
+    State,
+    Strategy,
+    Texts,
+    Units,
+)
+
+FOLDS = 10
+MAX_VALUES = 3  # of a word's labels, the commonest
+MIN_SHARE = 0.05
+UNKNOWN = "unknown"
+
+
+class Lexicon:
+    def __init__(self, keys: Hashes, codes: Ints, entries: Sequence[str]) -> None:
+        """`codes` is [folds, keys]: numbers among `entries`, of which the first is for an unknown key."""
+        self._keys, self._codes = keys, codes
+        self.entries = Texts(np.arange(len(entries)), entries)
+
+    @staticmethod
+    def of(keys: Hashes, values: Sequence[str], folds: Ints) -> Lexicon:
+        """Each fold's row leaves that fold out. One more row, the last, knows all."""
+        distinct, numbers = np.unique(keys, return_inverse=True)
+        seen: defaultdict[int, defaultdict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
+        for (number, fold, value), n in Counter(
+            zip(numbers.tolist(), folds.tolist(), values, strict=True)
+        ).items():
+            seen[number][fold][value] = n
+        entries = {UNKNOWN: 0}
+        codes = np.zeros((FOLDS + 1, len(distinct)), np.int64)
+        for number, by_fold in seen.items():
+            whole = sum(by_fold.values(), Counter[str]())
+            codes[:, number] = entries.setdefault(_entry(whole), len(entries))
+            for fold, own in by_fold.items():
+                codes[fold, number] = entries.setdefault(_entry(whole - own), len(entries))
+        return Lexicon(distinct, codes, list(entries))
+
+    def state(self) -> State:
+        return {"keys": self._keys, "codes": self._codes[-1:], "entries": list(self.entries.vocabulary)}
+
+    def codes(self, keys: Hashes, folds: Ints) -> Ints:
+        places = self._keys.searchsorted(keys) % len(self._keys)
+        return self._codes[folds % len(self._codes), places] * (self._keys[places] == keys)
+
+
+def _entry(counts: Counter[str]) -> str:
+    least = MIN_SHARE * counts.total()
+    ranked = sorted((-n, value) for value, n in counts.items() if n >= least)
+    return " ".join(value for _, value in ranked[:MAX_VALUES]) or UNKNOWN
+
+
+@dataclass
+class LexicalUnits(Units):
+    lexicon: Lexicon | None = None
+
+    @property
+    def folds(self) -> Ints:
+        """Runs of neighboring sentences, so that a document mostly stays in one."""
+        return self.sentence * FOLDS // len(self.batch.sentences)
+
+    def look_up(self, keys: Hashes) -> Ints:
+        """The entries, by number, for any number of keys for each unit: [..., units]. 0 is unknown."""
+        assert self.lexicon
+        return self.lexicon.codes(keys, self.folds)
+
+    def entry(self, keys: Column) -> Column:
+        assert self.lexicon
+        return self.lexicon.entries[self.look_up(keys.hashes)]
+
+
+class Lexical(Strategy):
+    """A strategy whose templates can consult a lexicon of its training sentences."""
+
+    provides = frozenset({"lexicon"})
+    _lexicon: Lexicon | None = PrivateAttr(None)
+
+    def units(self, batch: Batch) -> LexicalUnits:
+        words = np.arange(len(batch))
+        return LexicalUnits(batch, batch.offsets, words, words + 1, lexicon=self._lexicon)
+
+    def lexicon(self, units: LexicalUnits, labels: list[str]) -> Lexicon:
+        """Here, each word's labels."""
+        return Lexicon.of(units.batch.words.map(str.lower).hashes, labels, units.folds)
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        units = self.units(context.batch(inputs))
+        lexicon = self.lexicon(units, self.encode(units, gold, context))
+        return Strategy.fit(self._with(lexicon), inputs, gold, context) | {"lexicon": lexicon.state()}
+
+    def load(self, state: State, context: Context) -> Predictor:
+        return Strategy.load(self._with(Lexicon(**state["lexicon"])), state, context)
+
+    def _with(self, lexicon: Lexicon) -> Self:
+        bound = self.model_copy()
+        bound._lexicon = lexicon
+        return bound
