@@ -14,6 +14,8 @@ from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, RULE, Forests
 from srlfw_pcfg.stage import Pcfg
 
+FEW_TAGS = 100  # with more, a treebank has too few of the pairs of children that can occur
+
 
 class Symbol(NamedTuple):
     """A phrase, or a part of one that binarization made."""
@@ -24,7 +26,8 @@ class Symbol(NamedTuple):
     sisters: tuple[str | int, ...] | None = None  # horizontal markovization; None for a whole phrase
 
 
-START = Symbol(MAX_TREE_DEPTH + 1, "")
+_PART_HEIGHT = MAX_TREE_DEPTH + 1  # a part may have any phrase as its only child
+START = Symbol(_PART_HEIGHT + 1, "")
 
 _Derived = tuple[int, int]  # a symbol, and its node
 
@@ -34,6 +37,8 @@ class Binarizer:
 
     def __init__(self, options: Pcfg, tags: int) -> None:
         self._options, self._tags = options, tags
+        suits = tags <= FEW_TAGS and not options.horizontal
+        self._pairs = suits if options.pair_deepest is None else options.pair_deepest
         self._symbols: dict[Symbol, int] = defaultdict(count(tags + 1).__next__)
         self._rules: dict[tuple[int, int, int], int] = defaultdict(count().__next__)
         self._edges: list[tuple[int, int, int, int]] = []
@@ -56,17 +61,20 @@ class Binarizer:
                 return node(tags[phrase], LEAF, leaves[phrase], NOTHING)
             label = bare_label(phrase.label) or PLACEHOLDER
             children = [derive(c, (label, *ancestors)[: options.vertical - 1]) for c in phrase.children]
-            whole = Symbol(_height(phrase), label, ancestors)
-            if len(children) == 1:
-                return join(whole, children[0])
             core = self._core(phrase)
             order = [*range(core + 1, len(children)), *reversed(range(core))]
-            built = children[core]
-            for done, place in enumerate(order, 1):
-                outer = (phrase.children[later] for later in order[done : done + options.horizontal])
+
+            def after(joined: int) -> Symbol:
+                if joined == len(order):
+                    return Symbol(_height(phrase), label, ancestors)
+                outer = (phrase.children[place] for place in order[joined : joined + options.horizontal])
                 sisters = tuple(tags[c] if isinstance(c, int) else bare_label(c.label) for c in outer)
+                return Symbol(_PART_HEIGHT, label, ancestors, sisters)
+
+            built = children[core] if order and self._pairs else join(after(0), children[core])
+            for joined, place in enumerate(order, 1):
                 pair = (built, children[place]) if place > core else (children[place], built)
-                built = join(whole if done == len(order) else Symbol(0, label, ancestors, sisters), *pair)
+                built = join(after(joined), *pair)
             return built
 
         join(START, derive(tree, ()))

@@ -32,6 +32,9 @@ class Pcfg(Stage):
     stand_in = "flat_trees"
 
     binarization: Direction = Field("right", description="The child of a phrase that ends up deepest")
+    pair_deepest: bool | None = Field(
+        None, description="One rule makes the two deepest children: by default, with few tags and no sisters"
+    )
     horizontal: int = Field(0, ge=0, le=3, description="How many sisters a binarized symbol remembers")
     vertical: int = Field(
         1, ge=1, le=3, description="2 marks a phrase with its parent, 3 its grandparent too"

@@ -203,9 +203,12 @@ def test_a_long_sentence_neither_underflows_nor_overflows(treebank_of, score):
 
 @pytest.mark.parametrize("binarization", ["left", "right", "head"])
 @pytest.mark.parametrize(("horizontal", "vertical"), [(0, 1), (1, 1), (2, 3)])
-def test_binarization_can_be_undone(treebank_of, binarization, horizontal, vertical):
+@pytest.mark.parametrize("pair", [False, True])
+def test_binarization_can_be_undone(treebank_of, binarization, horizontal, vertical, pair):
     bank = random_treebank(3, 60, longest=12)
-    treebank = treebank_of(bank, binarization=binarization, horizontal=horizontal, vertical=vertical)
+    treebank = treebank_of(
+        bank, binarization=binarization, horizontal=horizontal, vertical=vertical, pair_deepest=pair
+    )
     offsets, best = best_derivations(treebank.trees, np.zeros(len(treebank.trees.edges), np.float32))
     for sentence, rules in zip(bank, np.split(treebank.trees.edges[best, RULE], offsets[1:-1]), strict=True):
         assert treebank.backbone.tree(rules.tolist(), len(sentence.words)) == sentence.tree.without_heads()
@@ -219,5 +222,6 @@ def test_markovization_decides_what_the_grammar_can_derive(treebank_of, context)
 
     flat = ["[S a/a b/b c/c]", "[S d/d e/e f/f]"]
     assert (derives("aef", flat), derives("aef", flat, horizontal=1)) == (True, False)
+    assert (derives("abf", flat, pair_deepest=False), derives("abf", flat)) == (True, False)
     nested = ["[S [X a/a] b/b]", "[T [X c/c] d/d]"]
     assert (derives("cb", nested), derives("cb", nested, vertical=2)) == (True, False)

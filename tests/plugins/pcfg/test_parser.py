@@ -194,7 +194,7 @@ def test_a_child_sees_its_own_sisters(run):
 
 @pytest.mark.parametrize(
     ("recipe", "without", "complete", "on_gold"),
-    [("pcfg_heads", 74, 70, 98), ("pcfg_heads_best", 81.5, 77.5, 99)],
+    [("pcfg_heads", 76, 72, 98), ("pcfg_heads_best", 81.5, 77.5, 99)],
 )
 def test_sinica_dev(sinica, recipe, without, complete, on_gold):
     report = srlfw.run(recipe, sinica).report
