@@ -1,11 +1,26 @@
 """Words by spaCy's rules, for languages that put spaces between them."""
 
+import re
 from collections.abc import Sequence
 from threading import Lock
 
 from pydantic import Field
 
-from srlfw import Batch, Context, Folding, Layer, Predictor, Sentence, SrlfwError, Stage, State
+from srlfw import (
+    Batch,
+    Context,
+    Folding,
+    Layer,
+    Predictor,
+    Sentence,
+    SrlfwError,
+    Stage,
+    State,
+    is_mark,
+    pieces_of,
+)
+
+_ROW = re.compile(r"[!?]+|([*_=+~#$<>^])\1+")
 
 
 class Tokenizer(Stage):
@@ -43,5 +58,17 @@ class _Rules(Predictor):
         # Outside a memory zone, spaCy would keep each word that it ever met. One zone at a time is open.
         with self._lock, self._spacy.memory_zone():
             for sentence in batch.sentences:
-                tokens = self._spacy.tokenizer(fold(sentence.text or ""))
-                sentence.take_offsets([(t.idx, t.idx + len(t)) for t in tokens if not t.is_space])
+                text, offsets = fold(sentence.text or ""), list[tuple[int, int]]()
+                for token in self._spacy.tokenizer(text):
+                    if token.is_space:
+                        continue
+                    start, end = token.idx, token.idx + len(token)
+                    if offsets and offsets[-1][1] == start and _is_one_mark(text[offsets[-1][0] : end]):
+                        start = offsets.pop()[0]
+                    offsets.append((start, end))
+                sentence.take_offsets(offsets)
+
+
+def _is_one_mark(text: str) -> bool:
+    """spaCy cuts up a row such as `?!` or `****`, which a treebank keeps whole, and an emoji with parts."""
+    return bool(_ROW.fullmatch(text)) or (is_mark(text) and len(pieces_of(text)) == 1)

@@ -15,6 +15,7 @@ from srlfw.text.dictionary import Dictionary
 
 # Roles cost the square of a sentence's length, so one that goes on and on is cut.
 MAX_PIECES = 250
+MAX_CLAUSE_PIECES = 100
 MAX_CHARACTERS = MAX_SENTENCE_WORDS
 
 # In folded text, the full-width marks are these too.
@@ -34,6 +35,7 @@ class Splitter:
         self._scanner = regex.compile(
             rf"(?V1)(?P<whole>{WHOLE})|{_TITLE}|(?P<stop>[{stops}]){ATTACHED}(?:(?:{_CLOSING}){ATTACHED})*+"
         )
+        self._limit = MAX_CLAUSE_PIECES if conventions["clauses"] else MAX_PIECES
         self._abbreviations = set(conventions["abbreviations"])
         self._fold = Folding.of(language)
         self._dictionary = dictionary
@@ -58,8 +60,8 @@ class Splitter:
 
     def _cuts(self, line: str) -> Iterator[int]:
         for start, end in pairwise([0, *self._stops(line), len(line)]):
-            if end - start > MAX_PIECES:
-                yield from _forced_cuts(line[start:end], start)
+            if end - start > self._limit:
+                yield from _forced_cuts(line[start:end], start, self._limit)
             yield end
 
     def _stops(self, line: str) -> list[int]:
@@ -90,7 +92,7 @@ class Splitter:
         return stop[0] == "." or stop["stop"] not in ".!?" or not _LOWER_CASE_NEXT.match(line, end)
 
 
-def _forced_cuts(text: str, base: int) -> Iterator[int]:
+def _forced_cuts(text: str, base: int, limit: int) -> Iterator[int]:
     """Where a limit is reached: after the last comma, or else space, of the later half, or else there."""
     start, held = base, list[tuple[int, int]]()  # after each piece, how good a cut is, and where
     for piece in pieces_of(text):
@@ -99,7 +101,7 @@ def _forced_cuts(text: str, base: int) -> Iterator[int]:
             if held:
                 held[-1] = max(held[-1][0], 1), base
             continue
-        while held and (len(held) == MAX_PIECES or base + len(piece) - start > MAX_CHARACTERS):
+        while held and (len(held) == limit or base + len(piece) - start > MAX_CHARACTERS):
             start = max(held[len(held) // 2 :])[1]
             held = [cut for cut in held if cut[1] > start]
             yield start

@@ -74,9 +74,9 @@ def test_script_and_width_change_nothing_but_the_characters(text_run):
 
 
 def test_english_is_tokenized_as_typed(english):
-    first, second = english("We sold the book. Mr. Li didn’t pay $1,000!")
+    first, second = english("We sold the book. Mr. Li didn’t pay $1,000?!👍🏽")
     assert roles([first]) == [("sold", "ARG0", "We"), ("sold", "ARG1", "the book")]
-    assert second.words == ["Mr.", "Li", "did", "n’t", "pay", "$", "1,000", "!"]
+    assert second.words == ["Mr.", "Li", "did", "n’t", "pay", "$", "1,000", "?!", "👍🏽"]
 
 
 def test_a_dictionary_file_keeps_terms_whole_in_any_script(cli, text_run):
