@@ -31,8 +31,11 @@ BLOCK_WORDS = 1000
 SHOWN_ERRORS = 20
 
 
-def convert(sentences: Iterable[Sentence], target: Format, reporter: Reporter | None = None) -> Iterator[str]:
+def convert(
+    sentences: Iterable[Sentence], to: str | Format, reporter: Reporter | None = None
+) -> Iterator[str]:
     """The text of the sentences in another format. The reporter hears what that format left out."""
+    target = Registry().create(Format, to) if isinstance(to, str) else to
 
     def written(batch: list[Sentence]) -> Block:
         block = Block()

@@ -50,3 +50,18 @@ def test_a_missing_model_or_stage_is_named(sample_run):
     ):
         with pytest.raises(SrlfwError, match=message):
             srlfw.load_recipe("zh_text", {"stages.words": {"stage": "saved", "model": model}})
+
+
+def test_a_study_scores_text_by_characters_and_notices_another_lender(text_run, sample):
+    borrowing(text_run, "words")
+    Path("mine/study.toml").write_text('recipes = ["recipe"]\nsplit = "dev"\ncommon.calibration.share = 0\n')
+
+    def scores():
+        study = srlfw.study("mine/study.toml", sample, out="study")
+        assert not study.results.failures
+        return study.tables["ranking"].records()[0]["F1"]
+
+    alone = srlfw.run("mine/recipe.toml", sample, settings={"calibration.share": 0})
+    assert scores() == pytest.approx(alone.report.f1)
+    srlfw.train(srlfw.load_recipe("zh_words"), sample, sample.split("train")[:5]).save("mine/old.srlfw")
+    assert scores() < alone.report.f1 - 1

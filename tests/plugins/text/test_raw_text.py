@@ -129,13 +129,14 @@ def test_a_training_word_is_known_only_from_other_folds(registry):
 
 
 def test_sinica_dev_in_both_scripts(sinica):
-    run = srlfw.run("zh_text", sinica)
+    run = srlfw.run("zh_text", sinica, settings={"calibration.share": 0})
     simplify = OpenCC("tw2s").convert
     dev = [s.without([]) for s in sinica.split("dev")]
     for sentence in dev:
         characters = iter(simplify("".join(sentence.words)))
         sentence.words = ["".join(next(characters) for _ in word) for word in sentence.words]
     simplified = srlfw.evaluate(run.model, srlfw.Corpus("simplified", {"dev": dev})).report
+    assert sum(a.words != b.words for a, b in zip(dev, sinica.split("dev"), strict=True)) > 900
     assert run.report.tallies["words"].total.f1 >= 92.5
     assert run.report.f1 >= 59
     assert abs(simplified.f1 - run.report.f1) < 1
