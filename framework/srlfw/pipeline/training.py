@@ -43,7 +43,7 @@ def train(
         return Model(fit(gold, reporter=reporter), registry)
     content = fit(kept, reporter=reporter)
     trial = Model(content | {"calibration": Calibration()}, registry)
-    held = [sentence for sentence in held if has_all(sentence, recipe.given)]
+    held = [sentence for sentence in held if has_all(sentence, ["words", *recipe.given])]
     calibration = Calibration.fit(
         Outcomes.of(held, trial.complete((s.only(recipe.given) for s in held), jobs))
     )

@@ -141,3 +141,19 @@ def test_sinica_dev_in_both_scripts(sinica):
     assert run.report.f1 >= 59
     assert abs(simplified.f1 - run.report.f1) < 1
     assert [s.text for s in run.model("他来了，她走了。")] == ["他来了，", "她走了。"]
+
+
+def test_unannotated_text_in_a_corpus_is_left_out(sample):
+    train, dev = (
+        [one for s in sample.split(name)[:80] for one in (s, s.only([]))] for name in ("train", "dev")
+    )
+    run = srlfw.run("zh_text", srlfw.Corpus("mixed", {"train": train, "dev": dev}, "zh_ctb"))
+    assert run.report.left_out["sentences"] == len(dev) // 2
+    assert run.report.f1 > 30
+
+
+def test_segmented_text_is_read_whatever_its_spaces(cli):
+    converted = cli(
+        "convert", "-", "--format", "segmented", "--to", "segmented", stdin="他\u3000来  了\n\u3000\n"
+    )
+    assert converted.out == "他 来 了\n"
