@@ -4,12 +4,12 @@ Arrays are [time, sequence, width].
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, Protocol, TypeAlias
 
 import numpy as np
 from thinc.api import Model
 
-from srlfw import Floats, Ints
+from srlfw import Floats, Ints, State, Units
 
 Layer: TypeAlias = Model[Any, Any]
 Forward = tuple[Any, Callable[[Any], Any]]
@@ -18,7 +18,8 @@ Forward = tuple[Any, Callable[[Any], Any]]
 class Input(NamedTuple):
     """The features of a block of equally long sequences."""
 
-    shape: tuple[int, int]  # time, sequence
+    units: Units
+    block: Ints  # [time, sequence] of units
     numbers: Ints
     values: Floats
     places: Ints  # unit * columns + column
@@ -31,7 +32,7 @@ def embed(vectors: Floats, columns: int) -> Layer:
         ops, table = model.ops, model.get_param("E")
         numbers, places = ops.asarray1i(given.numbers), ops.asarray1i(given.places)
         values = ops.asarray1f(given.values)[:, None]
-        output = ops.alloc2f(given.shape[0] * given.shape[1] * columns, table.shape[1])
+        output = ops.alloc2f(given.block.size * columns, table.shape[1])
         ops.scatter_add(output, places, table.take(numbers, axis=0) * values)
 
         def backward(d_output: Any) -> None:
@@ -39,9 +40,36 @@ def embed(vectors: Floats, columns: int) -> Layer:
             ops.scatter_add(d_table, numbers, d_output.reshape(output.shape).take(places, axis=0) * values)
             model.inc_grad("E", d_table)
 
-        return output.reshape(*given.shape, -1), backward
+        return output.reshape(*given.block.shape, -1), backward
 
     return Model("embed", forward, params={"E": vectors})
+
+
+class Reader(Protocol):
+    """A source of vectors for the words themselves, which trains and saves its own weights."""
+
+    width: int
+
+    def read(self, units: Units, block: Ints, is_train: bool) -> tuple[Floats, Callable[[Floats], None]]: ...
+    def update(self, done: float, rate: float) -> None: ...
+    def state(self) -> State: ...
+
+
+def beside_text(layer: Layer, reader: Reader, on_text: Layer) -> Layer:
+    """The layer's output, followed by the reader's vectors once they have been through `on_text`."""
+
+    def forward(model: Layer, given: Input, is_train: bool) -> Forward:
+        own, own_backward = layer(given, is_train)
+        vectors, reader_backward = reader.read(given.units, given.block, is_train)
+        text, text_backward = on_text(model.ops.asarray(vectors), is_train)
+
+        def backward(d_output: Any) -> None:
+            own_backward(d_output[..., : own.shape[2]])
+            reader_backward(model.ops.to_numpy(text_backward(d_output[..., own.shape[2] :])))
+
+        return model.ops.xp.concatenate([own, text], axis=2), backward
+
+    return Model("beside_text", forward, layers=[layer, on_text])
 
 
 def each_unit(layer: Layer) -> Layer:

@@ -10,9 +10,9 @@ from thinc.api import CupyOps, Linear, NumpyOps, Relu, chain, residual
 from thinc.compat import has_cupy_gpu
 from threadpoolctl import ThreadpoolController
 
-from srlfw import Examples, Features, Floats, Ints, Scores, State, rows_of
+from srlfw import Examples, Features, Floats, Ints, Scores, State, Units, rows_of
 from srlfw.kernels import Vocabulary
-from srlfw_thinc.layers import Input, bilstm, dropout, each_unit, embed
+from srlfw_thinc.layers import Input, Reader, beside_text, bilstm, dropout, each_unit, embed
 from srlfw_thinc.learner import Thinc
 
 SCORING_UNITS = 1000
@@ -29,7 +29,13 @@ def equal_length_blocks(offsets: Ints, sequences: Ints, units: int) -> Iterator[
 
 class Network:
     def __init__(
-        self, options: Thinc, vocabulary: Vocabulary, columns: int, labels: int, random: np.random.Generator
+        self,
+        options: Thinc,
+        vocabulary: Vocabulary,
+        columns: int,
+        labels: int,
+        random: np.random.Generator,
+        reader: Reader | None = None,
     ) -> None:
         def weights(*shape: int, spread: float) -> Floats:
             return random.standard_normal(shape, np.float32) * np.float32(spread)
@@ -42,10 +48,10 @@ class Network:
 
         size, width = options.hidden, 2 * options.hidden
         forget_gates_open = np.tile(np.repeat(np.array([0, 1, 0, 0], np.float32), size), (2, 1, 1))
-        layers = [
-            embed(weights(max(1, len(vocabulary)), options.embedding, spread=0.2), columns),
-            dense(Relu, width, columns * options.embedding),
-        ]
+        first = embed(weights(max(1, len(vocabulary)), options.embedding, spread=0.2), columns)
+        if reader:
+            first = beside_text(first, reader, dropout(options.dropout, random))
+        layers = [first, dense(Relu, width, columns * options.embedding + (reader.width if reader else 0))]
         for _ in range(options.depth):
             lstm = bilstm(
                 weights(2, width, 4 * size, spread=width**-0.5),
@@ -60,14 +66,15 @@ class Network:
         self.set_parameters(self.parameters())
         self.vocabulary = vocabulary
         self.columns = columns
+        self.reader = reader
         self.transitions = np.zeros((labels, labels), np.float32)
         # The matrices are small: more threads would only spin, and could change the sums' order.
         self.blas = ThreadpoolController().select(user_api="blas")
 
     @staticmethod
-    def restored(options: Thinc, state: State) -> Network:
+    def restored(options: Thinc, state: State, reader: Reader | None = None) -> Network:
         vocabulary, labels = Vocabulary(state["features"]), len(state["transitions"])
-        network = Network(options, vocabulary, state["columns"], labels, np.random.default_rng(0))
+        network = Network(options, vocabulary, state["columns"], labels, np.random.default_rng(0), reader)
         network.set_parameters(state["parameters"])
         network.transitions = state["transitions"]
         return network
@@ -78,6 +85,7 @@ class Network:
             "columns": self.columns,
             "parameters": self.parameters(),
             "transitions": self.transitions.copy(),
+            "reader": self.reader and self.reader.state(),
         }
 
     def _slots(self) -> list[tuple[Any, str]]:
@@ -90,20 +98,20 @@ class Network:
         for (node, name), value in zip(self._slots(), values, strict=True):
             node.set_param(name, self.ops.asarray(value))
 
-    def input(self, known: Features, block: Ints) -> Input:
+    def input(self, known: Features, units: Units, block: Ints) -> Input:
         """`known` has only features of the vocabulary."""
         rows = known.take(block.ravel())
         places = rows_of(rows.offsets) * self.columns + rows.columns
-        return Input(block.shape, self.vocabulary.numbers(rows.hashes), rows.values, places)  # type: ignore[arg-type]
+        return Input(units, block, self.vocabulary.numbers(rows.hashes), rows.values, places)  # type: ignore[arg-type]
 
-    def emissions(self, known: Features, offsets: Ints, sequences: Ints) -> Floats:
+    def emissions(self, known: Features, units: Units, sequences: Ints) -> Floats:
         emissions = np.zeros((len(known), len(self.transitions)), np.float32)
         with self.blas.limit(limits=1):
-            for block in equal_length_blocks(offsets, sequences, SCORING_UNITS):
-                emissions[block] = self.ops.to_numpy(self.model.predict(self.input(known, block)))
+            for block in equal_length_blocks(units.offsets, sequences, SCORING_UNITS):
+                emissions[block] = self.ops.to_numpy(self.model.predict(self.input(known, units, block)))
         return emissions
 
     def scores(self, examples: Examples) -> Scores:
         sequences = np.arange(len(examples.offsets) - 1)
-        emissions = self.emissions(self.vocabulary.filter(examples.features), examples.offsets, sequences)
+        emissions = self.emissions(self.vocabulary.filter(examples.features), examples.units, sequences)
         return Scores(emissions, self.transitions)

@@ -5,6 +5,7 @@ from thinc.api import Adam
 
 from srlfw import FORBIDDEN, Examples, Floats, Ints, State, Training, ranges, rows_of
 from srlfw.kernels import Vocabulary, best_paths, chain_gradients, constrain, viable_labels
+from srlfw_thinc.layers import Reader
 from srlfw_thinc.learner import Thinc
 from srlfw_thinc.network import Network, equal_length_blocks
 
@@ -13,11 +14,13 @@ MIN_HELD_OUT = 100  # sequences: fewer would stop training by chance
 HELD_OUT_RUN = 10  # neighboring sequences share a sentence, so they are held out together
 
 
-def fit(options: Thinc, examples: Examples, answers: Ints, training: Training) -> State:
+def fit(
+    options: Thinc, examples: Examples, answers: Ints, training: Training, reader: Reader | None = None
+) -> State:
     random = np.random.default_rng(training.seed)
     vocabulary = Vocabulary.of(examples.features, options.min_count)
-    network = Network(options, vocabulary, len(examples.features.names), len(examples.labels), random)
-    if options.gpu and network.ops.device_type != "gpu":
+    network = Network(options, vocabulary, len(examples.features.names), len(examples.labels), random, reader)
+    if options.gpu and not reader and network.ops.device_type != "gpu":
         training.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
     trainer = _Trainer(options, network, examples, answers, random)
     best, best_errors, best_epoch = {}, np.inf, 0
@@ -50,16 +53,24 @@ class _Trainer:
         self.batch_units = max(1, min(options.batch_units, len(answers) // MIN_UPDATES))
 
     def run_epoch(self, epoch: int) -> None:
-        order = self.random.permutation(self.taught)
+        order, reader = self.random.permutation(self.taught), self.network.reader
+        if reader:  # it reads a sentence once for all the sequences of a block
+            units = self.examples.units
+            order = order[np.diff(units.offsets)[order] > 0]
+            ranks = self.random.permutation(len(units.batch.sentences))[units.sentence[units.offsets[order]]]
+            order = order[ranks.argsort(kind="stable")]
         blocks = list(equal_length_blocks(self.examples.offsets, order, self.batch_units))
         for step, number in enumerate(self.random.permutation(len(blocks))):
             done = (epoch + step / len(blocks)) / self.options.epochs
-            self.optimizer.learn_rate = self.options.learn_rate * min(1, 2 * (1 - done))
+            rate = min(1, 2 * (1 - done))
+            self.optimizer.learn_rate = self.options.learn_rate * rate
             self._update(blocks[number])
+            if reader:
+                reader.update(done, rate)
 
     def _update(self, block: Ints) -> None:
         network, ops = self.network, self.network.ops
-        given = network.input(self.known, block)
+        given = network.input(self.known, self.examples.units, block)
         kept = self.random.random(len(given.values), np.float32) >= self.options.dropout
         values = given.values * kept / np.float32(1 - self.options.dropout)
         emissions, backward = network.model.begin_update(given._replace(values=values))
@@ -84,7 +95,7 @@ class _Trainer:
     def held_out_errors(self) -> int:
         """The held-out sequences that have a wrong label."""
         offsets = self.examples.offsets
-        emissions = self.network.emissions(self.known, offsets, self.held_out)
+        emissions = self.network.emissions(self.known, self.examples.units, self.held_out)
         held_offsets, units = ranges(offsets[self.held_out], offsets[self.held_out + 1])
         path = best_paths(
             np.where(self.viable[units], emissions[units], FORBIDDEN), self._transitions(), held_offsets

@@ -69,6 +69,7 @@ class Component(Options):
     kind: ClassVar[str]
     name: ClassVar[str]
     selectors: ClassVar[tuple[str, ...]] = ("name",)  # the keys that may hold the name
+    extra: ClassVar[str | None] = None  # the extra of its package that it needs
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
@@ -82,6 +83,8 @@ class Component(Options):
         if key is None:
             raise SrlfwError(f"say which {cls.kind} this is, with the key {' or '.join(cls.selectors)}")
         chosen: type[Self] = scope.registry.get(key if key in HOOKS else cls.kind, table[key])
+        if advice := scope.registry.missing_extra(key if key in HOOKS else cls.kind, table[key]):
+            raise SrlfwError(advice)
         return chosen.model_validate(table, context=scope)
 
     def table(self) -> dict[str, Any]:

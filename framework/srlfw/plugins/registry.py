@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import inspect
+import re
 import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
-from importlib.metadata import entry_points
+from importlib.metadata import distributions, entry_points, requires
 from typing import Any, TypeVar
 
 import pluggy
@@ -126,6 +127,20 @@ class Registry:
         entry = self.entry(kind, name)
         self._in_use[entry.package] = entry.version
         return entry.thing
+
+    def missing_extra(self, kind: str, name: str) -> str | None:
+        """What to install, if the thing needs an extra of its package that is not here."""
+        entry = self.entry(kind, name)
+        if not (extra := getattr(entry.thing, "extra", None)):
+            return None
+        lines = (line for line in requires(entry.package) or () if re.search(f"extra == .{extra}.", line))
+        wanted = [re.split(r"[^\w.-]", line)[0] for line in lines]
+        if missing := [package for package in wanted if not any(distributions(name=package))]:
+            return (
+                f"the {kind} {name} needs {' and '.join(missing)}: install the extra {extra!r} of "
+                f'{entry.package}, as with `pip install ".[{extra}]"` in its folder'
+            )
+        return None
 
     def versions_in_use(self) -> dict[str, str]:
         """The packages that anything has been taken from so far."""

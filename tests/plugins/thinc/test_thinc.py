@@ -35,7 +35,7 @@ def test_the_whole_networks_gradients_with_dropout_on(registry):
     random, dropping = np.random.default_rng(0), np.random.default_rng(1)
     examples = examples_of(random.integers(3, size=(12, 2)), [4] * 3, list("abc"), numbers=random.random(12))
     network = Network(registry.create(Learner, SMALL), Vocabulary.of(examples.features), 3, 3, dropping)
-    given = network.input(examples.features, np.arange(12).reshape(3, 4).T)
+    given = network.input(examples.features, examples.units, np.arange(12).reshape(3, 4).T)
     d_output, state = random.standard_normal((4, 3, 3), np.float32), dropping.bit_generator.state
 
     def forward():

@@ -1,0 +1,50 @@
+"""The options of the learner that reads the words through a pretrained encoder."""
+
+from pydantic import Field
+
+from srlfw import Examples, Ints, Scorer, SrlfwError, State, Training
+from srlfw_thinc.learner import Thinc
+
+OTHER_LANGUAGES = "other"
+
+
+class Encoder(Thinc):
+    """The thinc learner, with each unit's and its predicate's vectors from a pretrained transformer."""
+
+    name = "encoder"
+    extra = "encoder"
+
+    pretrained: str | dict[str, str] = Field(
+        {
+            "zh": "google-bert/bert-base-chinese",
+            "en": "FacebookAI/roberta-base",
+            OTHER_LANGUAGES: "FacebookAI/xlm-roberta-base",
+        },
+        description="A Hugging Face name or a folder, or a table of them by the start of the language's name",
+    )
+    tuned_layers: int = Field(6, ge=0, description="How many of its top layers are fine-tuned; 0 is frozen")
+    tuning_rate: float = Field(6e-5, gt=0, description="Their largest step size")
+    epochs: int = Field(5, ge=1, description="The most passes over the data")
+    gpu: bool = Field(False, description="Use a GPU, if PyTorch finds one")
+
+    def source(self, language: str) -> str:
+        if isinstance(self.pretrained, str):
+            return self.pretrained
+        fitting = [name for start, name in self.pretrained.items() if language.startswith(start)]
+        if not fitting and OTHER_LANGUAGES not in self.pretrained:
+            raise SrlfwError(f"`pretrained` names no encoder for the language {language}")
+        return fitting[0] if fitting else self.pretrained[OTHER_LANGUAGES]
+
+    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+        from srlfw_thinc.pretrained import Transformer, seeded
+        from srlfw_thinc.training import fit
+
+        with seeded(training.seed):
+            reader = Transformer.fetched(self, self.source(examples.units.batch.language.name))
+            return fit(self, examples, answers, training, reader)
+
+    def load(self, state: State) -> Scorer:
+        from srlfw_thinc.network import Network
+        from srlfw_thinc.pretrained import Transformer
+
+        return Network.restored(self, state, Transformer.restored(self, state["reader"])).scores
