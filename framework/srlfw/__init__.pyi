@@ -53,6 +53,8 @@ from .arrays import ints as ints
 from .arrays import offsets_of as offsets_of
 from .arrays import ranges as ranges
 from .arrays import rows_of as rows_of
+from .kit.checks import checks as checks
+from .kit.scaffolding import new_plugin as new_plugin
 from .parallel import map_threads as map_threads
 from .plugins.component import Options as Options
 from .plugins.component import Paths as Paths

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
@@ -45,6 +46,13 @@ class Combination(Stage):
         if not self.members or any(member.gives != "arguments" for member in self.members.values()):
             raise SrlfwError("members must be one or more stages that give arguments")
         return self
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        """The member must also do well on held-out sentences, so it cannot be the oracle."""
+        learner = {"name": "svm", "c": 1}
+        member = {"strategy": "one_stage", "templates": ["chunk", "predicate", "link"], "learner": learner}
+        return [{"members": {"only": member}, "select": {"templates": ["position"], "learner": "crf"}}]
 
     @property
     def needs(self) -> set[Layer]:

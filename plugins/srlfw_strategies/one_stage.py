@@ -1,6 +1,8 @@
 """Role labeling as tagging (section 4.1.1)."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,6 +29,11 @@ class OneStage(Marking, SpanTagging):
     """Tags each unit with its place in an argument and that argument's role."""
 
     name = "one_stage"
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        (usual,) = super().check_options(folder)
+        return [usual, usual | {"unit": "word_by_word", "scheme": "iobes"}]
 
     @property
     def predicate_tag(self) -> str:

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Self
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 from pydantic import Field
@@ -39,6 +40,10 @@ class Spans(Marking):
     unit: UnitKind = named("word_by_word", "What arguments are made of: `word_by_word` or `chunk_by_chunk`")
     whole: TemplateList = Field(description="Templates of a whole candidate; `templates` describe its units")
     max_length: int = Field(60, ge=1, description="The most units in an argument")
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        return [usual | {"whole": usual["templates"]} for usual in super().check_options(folder)]
 
     def allowed(self, units: Units, labels: Sequence[str]) -> Bools:
         return (units.start != units.predicate)[:, None].repeat(len(labels), axis=1)

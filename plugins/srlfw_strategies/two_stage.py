@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
+from pathlib import Path
 from typing import Any, Self
 
 from pydantic import Field, model_validator
@@ -56,6 +57,10 @@ class TwoStage(Stage):
                 f"identify must give arguments, but {self.identify.name} gives {self.identify.gives}"
             )
         return self
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        return [{"identify": usual, "classify": usual} for usual in Classify.check_options(folder)]
 
     @property
     def needs(self) -> set[Layer]:

@@ -1,6 +1,7 @@
 """The SVM's options, and which solver they choose."""
 
-from typing import Literal, Self
+from pathlib import Path
+from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -41,6 +42,10 @@ class Svm(Learner):
     @property
     def cost(self) -> float:
         return self.c or (0.1 if self.kernel == "linear" else 0.002 if self.loss == "unit" else 0.5)
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        return [{}, {"kernel": "linear"}, {"multiclass": "pairwise"}, {"loss": "sequence"}]
 
     def refusal(self, structure: Structure) -> str | None:
         return (

@@ -1,5 +1,8 @@
 """The options of the learner that reads the words through a pretrained encoder."""
 
+from pathlib import Path
+from typing import Any
+
 from pydantic import Field
 
 from srlfw import Examples, Ints, Scorer, SrlfwError, State, Training
@@ -26,6 +29,14 @@ class Encoder(Thinc):
     tuning_rate: float = Field(6e-5, gt=0, description="Their largest step size")
     epochs: int = Field(5, ge=1, description="The most passes over the data")
     gpu: bool = Field(False, description="Use a GPU, if PyTorch finds one")
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        from srlfw_thinc.pretrained import write_random_encoder
+
+        write_random_encoder(folder)
+        (usual,) = super().check_options(folder)
+        return [usual | {"pretrained": str(folder), "tuned_layers": layers} for layers in (0, 1)]
 
     def source(self, language: str) -> str:
         if isinstance(self.pretrained, str):

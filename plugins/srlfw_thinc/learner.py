@@ -1,5 +1,8 @@
 """The neural learner's options."""
 
+from pathlib import Path
+from typing import Any
+
 from pydantic import Field
 
 from srlfw import Examples, Ints, Learner, Scorer, State, Training
@@ -21,6 +24,10 @@ class Thinc(Learner):
     held_out: float = Field(0.05, ge=0, lt=1, description="The share of train that decides when to stop")
     min_count: int = Field(3, ge=1, description="Features seen fewer times get no vector")
     gpu: bool = Field(False, description="Use a GPU, if CuPy finds one")
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        return [{"hidden": 8, "epochs": 3, "learn_rate": 0.02}]
 
     def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
         from srlfw_thinc.training import fit

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertTokenizer
 from transformers.utils import logging
 
 from srlfw import Batch, Floats, Ints, SrlfwError, State, Units, offsets_of
@@ -151,3 +151,16 @@ class Transformer:
         if self.device.type == "cuda":
             return bool(torch.cuda.is_bf16_supported())
         return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
+
+
+def write_random_encoder(folder: Path, letters: str = "abcde", window: int = 16) -> None:
+    """A tiny BERT with random weights, for checks that must not download anything."""
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *dict.fromkeys(letters)]
+    config = BertConfig(
+        vocab_size=len(pieces), hidden_size=8, num_hidden_layers=2, num_attention_heads=2,
+        intermediate_size=8, max_position_embeddings=window,
+    )  # fmt: skip
+    logging.disable_progress_bar()
+    with seeded(0):
+        AutoModel.from_config(config).save_pretrained(folder)
+    BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)

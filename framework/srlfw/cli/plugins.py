@@ -1,14 +1,25 @@
 """`srlfw plugins`."""
 
+import shlex
+from collections import Counter
+from enum import StrEnum
 from itertools import groupby
+from typing import Annotated
 
-from typer import Context, Typer
+from typer import Argument, Context, Exit, Option, Typer
 
 import srlfw
-from srlfw.cli.terminal import console, say
+from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.cli.views import table
+from srlfw.errors import unknown
 
 app = Typer(help="List, create and check plugins.")
+
+
+class Kind(StrEnum):
+    template = "template"
+    learner = "learner"
+    strategy = "strategy"
 
 
 @app.callback(invoke_without_command=True)
@@ -18,11 +29,76 @@ def default(context: Context) -> None:
 
 
 @app.command("list")
-def list_plugins() -> None:
+def list_plugins(
+    markdown: Annotated[bool, Option("--markdown", help="Write the whole reference as Markdown.")] = False,
+) -> None:
     """Show every registered name, with its package, options and purpose."""
+    from srlfw.plugins.reference import reference
+
     registry = srlfw.Registry()
-    for kind, entries in groupby(registry, lambda entry: entry.kind):
-        rows = [(entry.name, entry.package, entry.summary, ", ".join(entry.options)) for entry in entries]
-        console().print(table((kind, "package", "what it is", "options"), rows, text_columns=4), "")
+    if markdown:
+        print(reference(registry, srlfw.Recipe), end="")
+    else:
+        for kind, entries in groupby(registry, lambda entry: entry.kind):
+            rows = [(entry.name, entry.package, entry.summary, ", ".join(entry.options)) for entry in entries]
+            console().print(table((kind, "package", "what it is", "options"), rows, text_columns=4), "")
     for problem in registry.problems():
         say(problem, "yellow")
+
+
+@app.command()
+def show(name: Annotated[str, Argument(help="A registered name, such as svm.")]) -> None:
+    """Show one name's options, with their defaults and meanings."""
+    from srlfw.plugins.reference import OPTION_HEADERS, members, option_rows
+
+    registry = srlfw.Registry()
+    if not (entries := [entry for entry in registry if entry.name == name]):
+        raise unknown("name", name, (entry.name for entry in registry))
+    for entry in entries:
+        console().print(
+            printable(f"The {entry.kind} {name}, of {entry.package}. {entry.summary}"), style="bold"
+        )
+        for member in members(entry):
+            console().print(printable(f"  {member}"))
+        if entry.options:
+            console().print(table(OPTION_HEADERS, option_rows(entry.options), text_columns=3))
+
+
+@app.command()
+def new(
+    name: Annotated[str, Argument(help="The name of the new distribution, and of its folder.")],
+    kind: Annotated[Kind, Option(case_sensitive=False, help="What it starts with.")] = Kind.template,
+) -> None:
+    """Write a working plugin to start from, with its tests and a recipe."""
+    folder = shlex.quote(f"./{srlfw.new_plugin(name, kind.value)}")
+    say(f"Wrote {folder}. Next:")
+    say(f"  pip install -e {folder} && srlfw plugins check {name} && srlfw run {folder}/recipe.toml", "bold")
+
+
+@app.command()
+def check(
+    name: Annotated[
+        str | None, Argument(help="A package, a registered name or a Python file.", show_default="all")
+    ] = None,
+) -> None:
+    """Check that templates, learners and strategies keep their contracts."""
+    registry = srlfw.Registry()
+    verdicts: Counter[str] = Counter()
+    with reporting(bars=False):
+        for entry, own in groupby(srlfw.checks(name, registry=registry), lambda check: check.entry):
+            faults = {fault for check in own if (fault := check.fault())}
+            verdict = min((verdict for verdict, _ in faults), default="passed")
+            verdicts[verdict] += 1
+            console().print(
+                printable(f"{verdict:8}{entry.kind} {entry.name}"),
+                style="red" if verdict == "failed" else None,
+            )
+            for _, cause in sorted(faults):
+                console().print(printable(f"          {cause}"), soft_wrap=True)
+    problems = [] if name else registry.problems()
+    for problem in problems:
+        say(problem, "red")
+    say(
+        ", ".join(f"{count} {verdict}" for verdict, count in verdicts.items()) or "Nothing there has a check."
+    )
+    raise Exit(1 if verdicts["failed"] or problems else 0)

@@ -1,7 +1,9 @@
 """Standard output for results, standard error for all else. Users' text is only ever shown as text."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import cast
 
 from rich.console import Console
@@ -29,7 +31,6 @@ class TerminalReporter(Reporter):
         self._bars.console.print(printable(message), style="yellow", soft_wrap=True)
 
     def start(self, description: str, total: int | None) -> TaskID:
-
         return self._bars.add_task(printable(description), total=total)
 
     def advance(self, task: object, steps: int = 1) -> None:
@@ -37,6 +38,17 @@ class TerminalReporter(Reporter):
 
     def finish(self, task: object) -> None:
         self._bars.remove_task(cast(TaskID, task))
+
+
+class _NoteOnce(logging.Handler):
+    """For what the library logs where it has no reporter at hand."""
+
+    def __init__(self, reporter: Reporter) -> None:
+        super().__init__()
+        self._note = cache(reporter.note)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._note(record.getMessage())
 
 
 @contextmanager
@@ -55,4 +67,10 @@ def reporting(bars: bool = True) -> Iterator[Reporter]:
         redirect_stdout=False,
         disable=not (bars and errors.is_terminal),
     ) as progress:
-        yield TerminalReporter(progress)
+        reporter, log = TerminalReporter(progress), logging.getLogger("srlfw")
+        log.setLevel(logging.INFO)
+        log.addHandler(handler := _NoteOnce(reporter))
+        try:
+            yield reporter
+        finally:
+            log.removeHandler(handler)

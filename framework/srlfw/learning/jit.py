@@ -1,9 +1,14 @@
 """The one way in which inner loops are compiled."""
 
+import logging
+import zlib
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from numba import njit
+from numba.core import event
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -14,4 +19,31 @@ def kernel(function: F) -> F:
     Sums may be reordered, which lets loops use vector instructions. Infinities are not allowed for:
     use `FORBIDDEN`.
     """
-    return cast(F, njit(cache=True, nogil=True, fastmath=True, error_model="numpy")(function))
+    compiled = njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    # Numba's cache sees a change in a kernel's own file, but not in those of the kernels that it calls.
+    compiled.sources = frozenset([function.__code__.co_filename]).union(
+        *(
+            value.sources
+            for value in function.__globals__.values()
+            if type(value) is type(compiled) and hasattr(value, "sources")
+        )
+    )
+    times = [Path(source).stat().st_mtime_ns for source in sorted(compiled.sources) if Path(source).exists()]
+    function.__qualname__ += f"_{zlib.crc32(repr(times).encode()):x}"
+    with suppress(RuntimeError):  # neither the install folder nor the user's cache can be written
+        compiled.enable_caching()
+    return cast(F, compiled)
+
+
+class _Compiling(event.Listener):  # type: ignore[misc]
+    """Numba sends this event only when its cache has no answer."""
+
+    def on_start(self, happening: Any) -> None:
+        if hasattr(happening.data["dispatcher"], "sources"):
+            logging.getLogger("srlfw").info("Compiling inner loops for this machine. Later runs skip this.")
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _Compiling())

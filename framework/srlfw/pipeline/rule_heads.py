@@ -18,6 +18,10 @@ def with_rule_heads(
     if "heads" not in recipe.predicts or {s.has("heads") for s in gold if s.tree} != {False}:
         return gold
     reporter.note(f"These {len(gold):,} sentences mark no heads, so {language.name}'s head rules give them.")
+    return rule_heads(gold, language)
+
+
+def rule_heads(gold: Sequence[Sentence], language: Language) -> list[Sentence]:
     head_rank = cache(language.head_rank)
 
     def headed(phrase: Tree, tags: Sequence[str]) -> Tree:

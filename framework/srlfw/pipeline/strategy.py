@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import ClassVar, Self, cast
+from pathlib import Path
+from typing import Any, ClassVar, Self, cast
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -59,6 +60,11 @@ class Strategy(Stage):
     def objections(self, units: Units, labeling: Labeling) -> Bools | None:
         """[units, labels]: what to forbid before decoding again, for a rule that no grammar can state."""
         return None
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        """While checks run, the learner `oracle` learns by heart the units that `identity` tells apart."""
+        return [{"templates": ["identity"], "learner": "oracle"}]
 
     @property
     def template_lists(self) -> dict[str, Templates]:

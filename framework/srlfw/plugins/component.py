@@ -87,9 +87,17 @@ class Component(Options):
             raise SrlfwError(advice)
         return chosen.model_validate(table, context=scope)
 
+    @classmethod
+    def selector(cls) -> str:
+        return cls.kind if cls.kind in cls.selectors else cls.selectors[0]
+
     def table(self) -> dict[str, Any]:
-        selector = self.kind if self.kind in self.selectors else self.selectors[0]
-        return {selector: self.name} | super().table()
+        return {self.selector(): self.name} | super().table()
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        """The options that `srlfw plugins check` tries it under. Any files that they need go in `folder`."""
+        return [{}]
 
 
 def named(default: str, description: str) -> Any:

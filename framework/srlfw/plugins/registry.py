@@ -93,15 +93,21 @@ class Registry:
         return extended
 
     def _with_file(self, plugin: LocalPlugin) -> Registry:
+        with plugin.blamed():
+            extended = self.with_plugin(plugin.module(), plugin.path.name, plugin.version)
+        extended._in_use[plugin.path.name] = plugin.version
+        extended.files = [*self.files, plugin]
+        return extended
+
+    def with_plugin(self, plugin: Any, package: str, version: str = "") -> Registry:
+        """A copy that also has what a module or an object with hooks offers."""
         extended = copy(self)
         extended._entries = {
             kind: defaultdict(list, {name: list(same) for name, same in named.items()})
             for kind, named in self._entries.items()
         }
-        extended._in_use = self._in_use | {plugin.path.name: plugin.version}
-        extended.files = [*self.files, plugin]
-        with plugin.blamed():
-            extended.add(plugin.module(), plugin.path.name, plugin.version)
+        extended._in_use = dict(self._in_use)
+        extended.add(plugin, package, version)
         return extended
 
     def __iter__(self) -> Iterator[Entry]:

@@ -1,0 +1,39 @@
+"""What the checks share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from srlfw.learning.learner import State
+from srlfw.pipeline import storage
+from srlfw.plugins.component import Component
+
+
+class CheckFailed(AssertionError):
+    """A plugin breaks its contract."""
+
+
+def require(holds: object, otherwise: str) -> None:
+    if not holds:
+        raise CheckFailed(otherwise)
+
+
+@contextmanager
+def tables_of(thing: type[Component]) -> Iterator[list[dict[str, Any]]]:
+    """The tables that the thing is checked under, with any files that they name."""
+    with TemporaryDirectory() as folder:
+        yield [{thing.selector(): thing.name} | options for options in thing.check_options(Path(folder))]
+
+
+def stored(state: State) -> State:
+    """The state, as it comes back from a model file."""
+    with TemporaryDirectory() as folder:
+        try:
+            storage.save({"state": state}, Path(folder, "model"))
+        except (TypeError, ValueError) as error:
+            raise CheckFailed(f"its state cannot be saved: {error}") from None
+        return storage.load(Path(folder, "model"))["state"]

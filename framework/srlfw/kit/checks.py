@@ -1,0 +1,119 @@
+"""Every check of some plugins, to run from the command line or from pytest."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from traceback import extract_tb
+from typing import Any
+from unittest import SkipTest
+
+from srlfw.data.corpus import Corpus
+from srlfw.data.language import Language
+from srlfw.data.loading import load_corpus
+from srlfw.errors import SrlfwError, unknown
+from srlfw.kit import learners, stages, templates
+from srlfw.kit.bench import CheckFailed
+from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.rule_heads import rule_heads
+from srlfw.plugins.registry import Entry, Registry
+
+SENTENCES = 100
+CHECKS: dict[str, list[Any]] = {
+    "template": templates.CHECKS,
+    "learner": learners.CHECKS,
+    "strategy": stages.CHECKS,
+    "stage": stages.CHECKS,
+}
+
+
+class _Trials:
+    """Trains each thing once, however many checks look at it."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry.with_plugin(stages.OraclePlugin, "srlfw's checks")
+        self._done: dict[Entry, list[Any]] = {}
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        whole = load_corpus(Recipe.model_fields["corpus"].default, registry=self.registry)
+        language = self.registry.create(Language, whole.language or "")
+        return replace(whole, splits={"train": rule_heads(whole.split("train")[:SENTENCES], language)})
+
+    def of(self, entry: Entry) -> list[Any]:
+        if entry not in self._done:
+            self._done[entry] = list(self._train(entry))
+        return self._done[entry]
+
+    def _train(self, entry: Entry) -> Iterable[Any]:
+        if entry.kind == "template":
+            return templates.trials(entry.name, self.registry, self._lessons())
+        if entry.kind == "learner":
+            return learners.trials(entry.thing, self.registry)
+        return stages.trials(entry.thing, self.registry, self.corpus)
+
+    def _lessons(self) -> Iterator[stages.Lesson]:
+        for entry in self.registry:
+            if entry.kind == "strategy" and not entry.thing.is_stand_in:
+                lessons = []
+                with suppress(Exception):  # a broken strategy fails its own checks, and no template's
+                    lessons = [lesson for trial in self.of(entry) for lesson in trial.lessons]
+                yield from lessons
+
+
+@dataclass(frozen=True)
+class Check:
+    """Calling it raises `AssertionError` if the plugin fails, and `unittest.SkipTest` if it cannot run."""
+
+    entry: Entry
+    test: Callable[[Any], None]
+    trials: _Trials
+
+    def __str__(self) -> str:
+        return f"{self.entry.kind} {self.entry.name} {self.test.__name__.replace('_', ' ')}"
+
+    def __call__(self) -> None:
+        if advice := self.trials.registry.missing_extra(self.entry.kind, self.entry.name):
+            raise SkipTest(advice)
+        for trial in self.trials.of(self.entry):
+            self.test(trial)
+
+    def fault(self) -> tuple[str, str] | None:
+        """Run it, and say whether it "failed" or was "skipped", and why."""
+        try:
+            self()
+        except SkipTest as reason:
+            return "skipped", str(reason)
+        except Exception as error:  # whatever a stranger's code does
+            cause = (
+                error
+                if isinstance(error, CheckFailed)
+                else f"{_blamed(error)}{type(error).__name__}: {error}"
+            )
+            return "failed", f"{self.test.__name__.replace('_', ' ')}: {cause}"
+        return None
+
+
+def _blamed(error: Exception) -> str:
+    frame = extract_tb(error.__traceback__)[-1]
+    return f"{frame.filename}, line {frame.lineno}: "
+
+
+def checks(name: str | None = None, *, registry: Registry | None = None) -> list[Check]:
+    """The checks of a package, a registered name or a Python file, or of all that is installed."""
+    registry = registry or Registry()
+    if name and name.endswith(".py"):
+        registry = registry.with_files([name])
+        name = registry.files[-1].path.name
+    entries = [e for e in registry if name is None or name == e.name or _spelled(name) == _spelled(e.package)]
+    if not entries:
+        error = unknown("plugin", name, {text for entry in registry for text in (entry.name, entry.package)})
+        raise SrlfwError("\n".join([str(error), *registry.failures]))
+    trials = _Trials(registry)
+    checked = (e for e in entries if not getattr(e.thing, "is_stand_in", False))
+    return [Check(entry, test, trials) for entry in checked for test in CHECKS.get(entry.kind, ())]
+
+
+def _spelled(package: str) -> str:
+    return re.sub(r"[-_.]+", "-", package).lower()
