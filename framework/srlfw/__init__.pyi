@@ -23,6 +23,9 @@ from .data.sentence import Sentences as Sentences
 from .data.tree import Tree as Tree
 from .drawing import sentence_html as sentence_html
 from .errors import SrlfwError as SrlfwError
+from .explaining.explanation import Explanation as Explanation
+from .explaining.explanation import explain as explain
+from .explaining.explanation import explanation_page as explanation_page
 from .pipeline.model import Model as Model
 from .pipeline.model import load as load
 from .pipeline.recipe import Recipe as Recipe

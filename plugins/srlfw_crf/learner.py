@@ -35,6 +35,10 @@ class Crf(Learner):
             raise SrlfwError("l2sgd takes its step size from c2, which must be above 0")
         return self
 
+    @property
+    def meaning_of_effects(self) -> str:
+        return "an effect is the feature's weight for the label, less that for the runner-up"
+
     def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
         from srlfw_crf.crfsuite import fit
 

@@ -79,11 +79,14 @@ class Combination(Stage):
         return dict(zip(self.members, map_threads(fit, self.members, context.jobs), strict=True))
 
     def _load_members(self, states: State, context: Context) -> dict[str, Predictor]:
-        return {name: member.load(states[name], context) for name, member in self.members.items()}
+        return {
+            name: member.load(states[name], context.within(name)) for name, member in self.members.items()
+        }
 
     def load(self, state: State, context: Context) -> Predictor:
         return _Combined(
-            self._load_members(state["members"], context), self.select.load(state["select"], context)
+            self._load_members(state["members"], context),
+            self.select.load(state["select"], context.within("select")),
         )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import log
 
 import numpy as np
+from pydantic import Field
 
 from srlfw import (
     Argument,
@@ -38,6 +39,9 @@ class Select(RoleStrategy):
     structure = "independent"
     provides = frozenset({"predicate", "proposal"})
 
+    # F1 is highest when what is kept has a probability of half that F1.
+    threshold: float = Field(0.4, gt=0, le=1, description="The probability that a proposal needs")
+
     def units(self, batch: Batch) -> Units:
         return units_of(batch, [prop.args or [] for prop in batch.props])
 
@@ -53,12 +57,12 @@ class Select(RoleStrategy):
         ]
 
     def arguments(self, labeling: Labeling) -> TaggedSpans:
-        kept = np.flatnonzero(labeling.path == labeling.labels.index(KEEP))
+        kept = np.flatnonzero(labeling.marginals[:, labeling.labels.index(KEEP)] >= self.threshold)
         proposals = arguments_of(labeling.examples.units.batch.sentences)
         return TaggedSpans(kept, kept, [proposals[unit].role for unit in kept.tolist()])
 
     def probabilities(self, labeling: Labeling, found: TaggedSpans) -> Floats:
-        return labeling.probabilities()[found.first].astype(np.float32)
+        return labeling.marginals[found.first, labeling.labels.index(KEEP)].astype(np.float32)
 
     def objections(self, units: Units, labeling: Labeling) -> Bools:
         found = self.arguments(labeling)

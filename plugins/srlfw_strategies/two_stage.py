@@ -76,8 +76,8 @@ class TwoStage(Stage):
 
     def load(self, state: State, context: Context) -> Predictor:
         return _TwoSteps(
-            self.identify.load(state["identify"], context),
-            self.classify.load(state["classify"], context),
+            self.identify.load(state["identify"], context.within("identify")),
+            self.classify.load(state["classify"], context.within("classify")),
             context,
         )
 

@@ -47,6 +47,15 @@ class Svm(Learner):
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         return [{}, {"kernel": "linear"}, {"multiclass": "pairwise"}, {"loss": "sequence"}]
 
+    @property
+    def meaning_of_effects(self) -> str:
+        if self.multiclass == "pairwise":
+            return "an effect is the votes that the label gains on the runner-up by the feature"
+        weight = (
+            "the feature's weight" if self.kernel == "linear" else "the weight of all pairs with the feature"
+        )
+        return f"an effect is {weight} for the label, less that for the runner-up"
+
     def refusal(self, structure: Structure) -> str | None:
         return (
             'segments need loss = "sequence"' if structure == "segments" and self.loss != "sequence" else None

@@ -14,9 +14,14 @@ def own_chunk(units: Units) -> Ints:
 
 
 @once
+def _chunk_heads(batch: Batch) -> Ints:
+    return batch.heads(batch.chunks.start, batch.chunks.type.select(batch.chunks.of_word), batch.tags)
+
+
+@once
 def head(units: Units) -> Ints:
     """A chunk's head word by the language's rules. A unit that is one word is its own head."""
-    return np.where(units.start == units.last, units.start, units.batch.chunks.head[own_chunk(units)])
+    return np.where(units.start == units.last, units.start, _chunk_heads(units.batch)[own_chunk(units)])
 
 
 @once

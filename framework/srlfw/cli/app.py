@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from srlfw.cli import data, labeling, plugins, study, training
+from srlfw.cli import data, explain, labeling, plugins, study, training
 from srlfw.cli.terminal import say
 from srlfw.errors import SrlfwError
 from srlfw.parallel import GC_THRESHOLD
@@ -16,7 +16,15 @@ from srlfw.parallel import GC_THRESHOLD
 USER_ERROR = 2
 
 app = Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in training.run, labeling.label, training.evaluate, training.score, labeling.convert, study.study:
+for command in (
+    training.run,
+    labeling.label,
+    explain.explain,
+    training.evaluate,
+    training.score,
+    labeling.convert,
+    study.study,
+):
     app.command()(command)
 app.add_typer(data.app, name="data")
 app.add_typer(plugins.app, name="plugins")

@@ -26,6 +26,7 @@ def label(
     out: OutFile = None,
     keep: Annotated[list[str] | None, Option(help="Use this layer of the input, such as chunks.")] = None,
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
+    min_confidence: Annotated[float, Option(min=0, max=1, help="Leave out less confident arguments.")] = 0,
     dictionary: Annotated[
         Path | None, Option(help="A file of terms to keep whole, one on each line.")
     ] = None,
@@ -53,7 +54,8 @@ def label(
         srlfw.label_file(
             loaded, file, out or sys.stdout, format=format, encoding=encoding,
             to=Readable() if readable else to or DEFAULT_FORMAT, keep=kept, replace=replaced,
-            jobs=1 if readable else jobs, keep_going=keep_going, reporter=reporter,
+            min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
+            reporter=reporter,
         )  # fmt: skip
 
 

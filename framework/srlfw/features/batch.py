@@ -46,7 +46,6 @@ class Chunks:
     start: Ints
     end: Ints
     type: Texts
-    head: Ints
     of_word: Ints  # the chunk that each word is in
     iob: Column  # each word's IOB2 tag
 
@@ -110,15 +109,13 @@ class Batch(Remembering):
         codes = np.full(len(start), labels.codes[-1])
         codes[of_word[starts]] = labels.codes[:-1]
 
-        word_types = Texts(codes[of_word], labels.vocabulary)
         tags = [t if t == OUTSIDE else f"{edge}-{t}" for t in labels.vocabulary for edge in "IB"]
         return Chunks(
             start=start,
             end=np.append(start[1:], len(self)),
             type=Texts(codes, labels.vocabulary),
-            head=self.heads(start, word_types, self.tags),
             of_word=of_word,
-            iob=Texts(2 * word_types.codes + opens, tags),
+            iob=Texts(2 * codes[of_word] + opens, tags),
         )
 
     def heads(self, starts: Ints, parents: Texts, children: Texts) -> Ints:

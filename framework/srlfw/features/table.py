@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.arrays import Floats, Hashes, Ints, ranges
+from srlfw.arrays import Floats, Hashes, Ints, offsets_of, ranges
 from srlfw.features.columns import Bag, Column, hash_text, mix
 
 
@@ -61,6 +61,11 @@ class Features:
             for whole, field in zip(merged, fields, strict=True):
                 whole[places] = field
         return Features(self.names, offsets, *merged)
+
+    def without(self, column: int | None) -> Features:
+        kept = self.columns != column
+        offsets = offsets_of(kept.astype(np.int64))[self.offsets]
+        return Features(self.names, offsets, self.hashes[kept], self.values[kept], self.columns[kept])
 
     def take(self, units: Ints) -> Features:
         """The table of these units alone."""

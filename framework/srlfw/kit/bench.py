@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
 from srlfw.learning.learner import State
@@ -22,11 +20,9 @@ def require(holds: object, otherwise: str) -> None:
         raise CheckFailed(otherwise)
 
 
-@contextmanager
-def tables_of(thing: type[Component]) -> Iterator[list[dict[str, Any]]]:
-    """The tables that the thing is checked under, with any files that they name."""
-    with TemporaryDirectory() as folder:
-        yield [{thing.selector(): thing.name} | options for options in thing.check_options(Path(folder))]
+def tables_of(thing: type[Component], scratch: Path) -> list[dict[str, Any]]:
+    """The tables that the thing is checked under. Any files that they name are put under `scratch`."""
+    return [{thing.selector(): thing.name} | own for own in thing.check_options(Path(mkdtemp(dir=scratch)))]
 
 
 def stored(state: State) -> State:

@@ -1,10 +1,13 @@
 """Every check of some plugins, to run from the command line or from pytest."""
 
 import re
+import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from traceback import extract_tb
 from typing import Any
 from unittest import SkipTest
@@ -12,6 +15,7 @@ from unittest import SkipTest
 from srlfw.data.corpus import Corpus
 from srlfw.data.language import Language
 from srlfw.data.loading import load_corpus
+from srlfw.data.sentence import LAYERS
 from srlfw.errors import SrlfwError, unknown
 from srlfw.kit import learners, stages, templates
 from srlfw.kit.bench import CheckFailed
@@ -33,6 +37,8 @@ class _Trials:
 
     def __init__(self, registry: Registry) -> None:
         self.registry = registry.with_plugin(stages.OraclePlugin, "srlfw's checks")
+        self._scratch = TemporaryDirectory()
+        weakref.finalize(self, self._scratch.cleanup)
         self._done: dict[Entry, list[Any]] = {}
 
     @cached_property
@@ -49,17 +55,19 @@ class _Trials:
     def _train(self, entry: Entry) -> Iterable[Any]:
         if entry.kind == "template":
             return templates.trials(entry.name, self.registry, self._lessons())
+        scratch = Path(self._scratch.name)
         if entry.kind == "learner":
-            return learners.trials(entry.thing, self.registry)
-        return stages.trials(entry.thing, self.registry, self.corpus)
+            return learners.trials(entry.thing, self.registry, scratch)
+        return stages.trials(entry.thing, self.registry, self.corpus, scratch)
 
     def _lessons(self) -> Iterator[stages.Lesson]:
-        for entry in self.registry:
-            if entry.kind == "strategy" and not entry.thing.is_stand_in:
-                lessons = []
-                with suppress(Exception):  # a broken strategy fails its own checks, and no template's
-                    lessons = [lesson for trial in self.of(entry) for lesson in trial.lessons]
-                yield from lessons
+        """Those that read the least come first, since they leave the most to hide from a template."""
+        strategies = [entry for entry in self.registry if entry.kind == "strategy" and _learns(entry)]
+        for entry in sorted(strategies, key=lambda entry: len(getattr(entry.thing, "reads", LAYERS))):
+            lessons = []
+            with suppress(Exception):  # a broken strategy fails its own checks, and no template's
+                lessons = [lesson for trial in self.of(entry) for lesson in trial.lessons]
+            yield from sorted(lessons, key=lambda lesson: len(lesson.strategy.needs))
 
 
 @dataclass(frozen=True)
@@ -111,8 +119,13 @@ def checks(name: str | None = None, *, registry: Registry | None = None) -> list
         error = unknown("plugin", name, {text for entry in registry for text in (entry.name, entry.package)})
         raise SrlfwError("\n".join([str(error), *registry.failures]))
     trials = _Trials(registry)
-    checked = (e for e in entries if not getattr(e.thing, "is_stand_in", False))
+    checked = (e for e in entries if _learns(e))
     return [Check(entry, test, trials) for entry in checked for test in CHECKS.get(entry.kind, ())]
+
+
+def _learns(entry: Entry) -> bool:
+    """A stand-in, or a stage that is copied from another model, has nothing to check."""
+    return getattr(entry.thing, "learns", True) and not getattr(entry.thing, "is_stand_in", False)
 
 
 def _spelled(package: str) -> str:

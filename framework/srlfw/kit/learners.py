@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -95,13 +96,12 @@ class Trial(NamedTuple):
         return [*labeling.path.ravel().tolist(), *labeling.probabilities().tolist()]
 
 
-def trials(thing: type[Learner], registry: Registry) -> Iterator[Trial]:
-    with tables_of(thing) as tables:
-        for table, structure in product(tables, get_args(Structure)):
-            learner = registry.create(Learner, table)
-            if not learner.refusal(structure):
-                trial = Trial(learner, Task.random(structure, 0, 120), Task.random(structure, 1, 30), {})
-                yield trial._replace(state=trial.fit_again())
+def trials(thing: type[Learner], registry: Registry, scratch: Path) -> Iterator[Trial]:
+    for table, structure in product(tables_of(thing, scratch), get_args(Structure)):
+        learner = registry.create(Learner, table)
+        if not learner.refusal(structure):
+            trial = Trial(learner, Task.random(structure, 0, 120), Task.random(structure, 1, 30), {})
+            yield trial._replace(state=trial.fit_again())
 
 
 def learns_a_toy_task(trial: Trial) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -124,18 +125,17 @@ class Trial(NamedTuple):
         return evaluate_on(model, self.corpus, "train", jobs=1, reporter=Reporter(), trusted=True).report.f1
 
 
-def trials(thing: type[Stage], registry: Registry, corpus: Corpus) -> Iterator[Trial]:
-    with tables_of(thing) as tables:
-        for table in tables:
-            stage = registry.create(Stage, table)
-            given = sorted(stage.needs | stage.fills)
-            recipe = Recipe.from_table(
-                {"given": given, "stages": {"checked": table}, "calibration": {"share": 0}},
-                registry,
-                thing.name,
-            )
-            model = train(recipe, corpus, registry=registry, cache=(watching := _Watching()))
-            yield Trial(model, corpus, watching.lessons)
+def trials(thing: type[Stage], registry: Registry, corpus: Corpus, scratch: Path) -> Iterator[Trial]:
+    for table in tables_of(thing, scratch):
+        stage = registry.create(Stage, table)
+        given = sorted(stage.needs | stage.fills)
+        recipe = Recipe.from_table(
+            {"given": given, "stages": {"checked": table}, "calibration": {"share": 0}},
+            registry,
+            thing.name,
+        )
+        model = train(recipe, corpus, registry=registry, cache=(watching := _Watching()))
+        yield Trial(model, corpus, watching.lessons)
 
 
 def labels_turn_back_into_annotation(trial: Trial) -> None:

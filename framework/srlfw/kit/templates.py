@@ -1,50 +1,91 @@
 """The contract of a template, checked on the units of a strategy that it can describe."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
-from typing import NamedTuple, cast
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
+
+from srlfw.arrays import Ints
 from srlfw.data.sentence import LAYERS, Layer, Sentence
+from srlfw.features.table import Features
 from srlfw.features.templates import Templates
 from srlfw.kit.bench import CheckFailed, require
 from srlfw.kit.stages import Lesson
+from srlfw.learning.learner import Examples, Learner, Scorer, Scores, State, Training
+from srlfw.pipeline.stage import Context, Predictor
 from srlfw.plugins.component import Scope
 from srlfw.plugins.registry import Registry
 
 SENTENCES = 12
 
 
+class _Listener(Learner):
+    """Keeps the features that it is asked to score."""
+
+    name = "listener"
+    heard: list[Features]
+
+    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+        return {}
+
+    def load(self, state: State) -> Scorer:
+        def scorer(examples: Examples) -> Scores:
+            self.heard.append(examples.features)
+            return Scores(np.zeros(examples.allowed.shape, np.float32))
+
+        return scorer
+
+
 class Trial(NamedTuple):
-    templates: Templates
-    lesson: Lesson
+    """A strategy with that one template."""
+
+    predictor: Predictor
+    heard: list[Features]
+    context: Context
     shown: list[Sentence]  # with all of gold
     needs: set[Layer]
 
     def values(self, sentences: Sequence[Sentence]) -> list[list[tuple[int, float]]]:
-        units = self.lesson.strategy.units(self.lesson.context.batch(sentences))
-        table = self.templates.features(units)
-        pairs = list(zip(table.hashes.tolist(), table.values.tolist(), strict=True))
-        return [pairs[table.offsets[unit] : table.offsets[unit + 1]] for unit in range(len(units))]
+        self.heard.clear()
+        self.predictor.predict(self.context.batch(deepcopy(sentences)))
+        return [
+            list(zip(table.hashes[start:end].tolist(), table.values[start:end].tolist(), strict=True))
+            for table in self.heard
+            for start, end in pairwise(table.offsets)
+        ]
 
 
 def trials(name: str, registry: Registry, lessons: Iterable[Lesson]) -> Iterator[Trial]:
     templates = Templates([name], Scope(registry))
     needs = {need for template in templates.used.values() for need in template.needs}
-    layers, traits = cast(set[Layer], needs.intersection(LAYERS)), needs.difference(LAYERS)
+    traits = needs.difference(LAYERS)
     fitting = (
-        it for it in lessons if traits <= it.strategy.provides and (traits or it.strategy.gives != "words")
+        it
+        for it in lessons
+        if traits <= it.strategy.provides and it.strategy.structure != "segments"
+        if traits or it.strategy.gives != "words"
     )
     if not (lesson := next(fitting, None)):
-        raise CheckFailed(
-            f"no installed strategy has units with all that it needs: {', '.join(sorted(traits))}"
-        )
+        raise CheckFailed(f"no strategy's units have all that it needs: {', '.join(sorted(traits))}")
     # Where the strategy's own input has spans, those are its units, and stay.
+    has_spans = all(given.has("arguments") for given in lesson.inputs)
     shown = [
-        replace(truth, props=given.props) if given.has("arguments") else truth
+        replace(truth, props=given.props if has_spans else truth.props, text=given.text)
         for given, truth in zip(lesson.inputs[:SENTENCES], lesson.gold, strict=False)
     ]
-    own: set[Layer] = {"arguments"} if all(given.has("arguments") for given in lesson.inputs) else set()
-    yield Trial(templates, lesson, shown, layers | lesson.strategy.needs | own)
+    listener = _Listener.model_construct(heard=[])
+    strategy = lesson.strategy.model_copy(update={"templates": templates, "learner": listener})
+    predictor = strategy.load(strategy.fit(shown, lesson.gold[:SENTENCES], lesson.context), lesson.context)
+    yield Trial(
+        predictor,
+        listener.heard,
+        lesson.context,
+        shown,
+        strategy.needs | ({"arguments"} if has_spans else set()),
+    )
 
 
 def gives_the_same_with_gold_hidden(trial: Trial) -> None:

@@ -116,6 +116,11 @@ class Learner(Component):
     kind = "learner"
     structures: ClassVar[frozenset[Structure]] = frozenset({"independent", "chain"})
 
+    @property
+    def meaning_of_effects(self) -> str:
+        """What `explain` can honestly say of the change in a lead when it takes a feature away."""
+        return "no feature has a weight of its own; an effect is what removing it from every unit changes"
+
     def refusal(self, structure: Structure) -> str | None:
         """Why this learner, with these options, cannot run under a structure."""
         if structure in self.structures:

@@ -37,6 +37,7 @@ class Choices(NamedTuple):
 
     keep: Sequence[Layer]
     replace: Sequence[Layer]
+    min_confidence: float
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from itertools import chain, repeat, tee
 from pathlib import Path
 from typing import Any, overload
@@ -19,7 +20,7 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.stage import Context
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
-from srlfw.scoring.calibration import Calibration
+from srlfw.scoring.calibration import Calibration, keep_confident
 from srlfw.text.conventions import Conventions
 from srlfw.text.dictionary import Dictionary, read_terms
 from srlfw.text.marks import marks_set_aside
@@ -35,15 +36,23 @@ _HOW_TO_GIVE_PLUGINS = (
 class Model:
     """Safe to share between threads."""
 
-    def __init__(self, content: Mapping[str, Any], registry: Registry, terms: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        content: Mapping[str, Any],
+        registry: Registry,
+        terms: Iterable[str] = (),
+        watch: Callable[..., None] | None = None,
+    ) -> None:
         self.content = content
         self.registry = registry
         self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
         self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
         language = registry.create(Language, content["language"])
-        self.context = Context(language, content["frames"], wants_confidence=self.calibration is not None)
+        self.context = Context(
+            language, content["frames"], wants_confidence=self.calibration is not None, watch=watch
+        )
         self.predictors = {
-            name: stage.load(content["stages"][name], self.context)
+            name: stage.load(content["stages"][name], self.context.within(name))
             for name, stage in self.recipe.stages.items()
         }
         self.terms = list(terms)
@@ -89,6 +98,7 @@ class Model:
         *,
         keep: Collection[Layer] = (),
         replace: Collection[Layer] = (),
+        min_confidence: float = 0,
         jobs: int = 1,
         on_error: Callable[[Sentence, SrlfwError], None] | None = None,
     ) -> Iterator[Sentence]:
@@ -96,15 +106,21 @@ class Model:
 
         Words, tags and predicates that a sentence has are kept, and the other layers that the model
         predicts are replaced. `keep` and `replace` name layers to treat the other way. With `on_error`,
-        a sentence that the model cannot take is handed to it, and the rest go on.
+        a sentence that the model cannot take is handed to it, and the rest go on. Arguments whose
+        confidence is under `min_confidence` are left out.
         """
         policy = self._policy(keep, replace) if keep or replace else self._usual_policy
         pairs = self._prepared(as_sentences(sentences), policy, on_error)
-        if not self.recipe.stand_ins:
-            return self.complete((prepared for prepared, _ in pairs), jobs)
-        pairs, again = tee(pairs)
+        if self.recipe.stand_ins:
+            pairs, again = tee(pairs)
         labeled = self.complete((prepared for prepared, _ in pairs), jobs)
-        return map(self._restore_stand_ins, labeled, (original for _, original in again))
+        if self.recipe.stand_ins:
+            labeled = map(self._restore_stand_ins, labeled, (original for _, original in again))
+        return map(partial(keep_confident, least=min_confidence), labeled) if min_confidence else labeled
+
+    def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
+        """The sentences as `label` hands them to `complete`."""
+        return (prepared for prepared, _ in self._prepared(as_sentences(sentences), self._usual_policy, None))
 
     def _policy(self, keep: Collection[Layer], replace: Collection[Layer]) -> InputPolicy:
         return InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)

@@ -120,12 +120,14 @@ class Strategy(Stage):
         return state | {"learner": self.learner.fit(examples, answers, context.training)}
 
     def load(self, state: State, context: Context) -> Predictor:
-        return StrategyPredictor(self, state)
+        return StrategyPredictor(self, state, context)
 
 
 class StrategyPredictor(Predictor):
-    def __init__(self, strategy: Strategy, state: State) -> None:
+    def __init__(self, strategy: Strategy, state: State, context: Context) -> None:
         self.strategy = strategy
+        self.name = context.name
+        self._watch = context.watch
         self.labels: list[str] = state["labels"]
         self.grammar = strategy.grammar(self.labels)
         self.templates = {
@@ -135,7 +137,10 @@ class StrategyPredictor(Predictor):
 
     def predict(self, batch: Batch) -> None:
         units = self.strategy.units(batch)
-        self.strategy.annotate(units, self.label(units))
+        labeling = self.label(units)
+        if self._watch:
+            self._watch(self, labeling)
+        self.strategy.annotate(units, labeling)
 
     def label(self, units: Units) -> Labeling:
         examples = self.strategy.examples(units, self.templates, self.labels, self.grammar)

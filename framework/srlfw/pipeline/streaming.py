@@ -58,6 +58,7 @@ def label_file(
     to: str | Format = "jsonl",
     keep: Collection[Layer] = (),
     replace: Collection[Layer] = (),
+    min_confidence: float = 0,
     jobs: int = 1,
     keep_going: bool = False,
     reporter: Reporter | None = None,
@@ -69,7 +70,7 @@ def label_file(
     """
     reporter, errors = reporter or Reporter(), _Errors()
     writer = model.registry.create(Format, to) if isinstance(to, str) else to
-    choices = Choices(sorted(keep), sorted(replace))
+    choices = Choices(sorted(keep), sorted(replace), min_confidence)
     model.label([], **choices._asdict())  # a wrong option is refused even if the input is empty
     with ExitStack() as stack:
         source = stack.enter_context(

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.data.roles import canonical_role
+from srlfw.data.roles import CONTINUATION, canonical_role
 from srlfw.data.sentence import Argument, Sentence
+from srlfw.errors import SrlfwError
 from srlfw.scoring.arguments import argument_pieces
 from srlfw.scoring.pairing import paired
 
@@ -83,3 +84,24 @@ def _terms(probabilities: Reals) -> Reals:
 
 def _sigmoid(logits: Reals) -> Reals:
     return np.tanh(logits / 2) / 2 + 0.5
+
+
+def keep_confident(sentence: Sentence, least: float) -> Sentence:
+    """Drop the less confident arguments. A `C-` piece goes with the piece that it continues."""
+    for prop in sentence.props or ():
+        kept, dropped = [], set()
+        for arg in prop.args or ():
+            if arg.confidence is None:
+                raise SrlfwError(
+                    "this model gives no confidence: train it with `calibration.share` above 0, "
+                    "on enough sentences to hold some out"
+                )
+            role = arg.role.removeprefix(CONTINUATION)
+            if role == arg.role:
+                dropped.discard(role)
+            if arg.confidence >= least and role not in dropped:
+                kept.append(arg)
+            elif role == arg.role:
+                dropped.add(role)
+        prop.args = prop.args and kept
+    return sentence

@@ -3,7 +3,7 @@ import pytest
 
 import srlfw
 from srlfw import Argument, HeldOut
-from srlfw.scoring.calibration import Calibration, Outcomes
+from srlfw.scoring.calibration import Calibration, Outcomes, keep_confident
 from support import marked
 
 
@@ -44,3 +44,24 @@ def test_refitting_gives_confidence_and_changes_no_answer(sample):
     plain, calibrated = answers(share=0), answers(share=0.2, refit=True)
     assert all(0 < arg.confidence <= 1 for arg in calibrated)
     assert plain == [Argument(arg.start, arg.end, arg.role) for arg in calibrated]
+
+
+def test_min_confidence_drops_just_the_less_confident(cli, sample_run):
+    def arguments(*options):
+        lines = cli(
+            "label", sample_run.folder, sample_run.folder / "predictions.jsonl", *options
+        ).out.splitlines()
+        return [arg for line in lines for prop in srlfw.from_json(line).props for arg in prop.args]
+
+    every, sure = arguments(), arguments("--min-confidence", "0.8")
+    assert 0 < len(sure) < len(every)
+    assert sure == [arg for arg in every if arg.confidence >= 0.8]
+
+
+def test_a_piece_goes_with_its_argument_and_no_confidence_is_an_error():
+    sentence = marked("[A1 a] [A0 b] [V c] [C-A1 d]")
+    with pytest.raises(srlfw.SrlfwError, match="gives no confidence"):
+        keep_confident(sentence, 0.5)
+    for arg, confidence in zip(sentence.props[0].args, [0.2, 0.9, 0.9], strict=True):
+        arg.confidence = confidence
+    assert [arg.role for arg in keep_confident(sentence, 0.5).props[0].args] == ["A0"]

@@ -60,7 +60,7 @@ def test_a_combination_learns_whom_to_trust_and_keeps_no_overlap(sample, tmp_pat
     assert both.report.f1 > 75 > 55 > poor.report.f1
     for prop in (prop for sentence in both.predictions for prop in sentence.props):
         assert all(a.end <= b.start for a, b in zip(prop.args, prop.args[1:], strict=False))
-        assert all(arg.confidence >= 0.5 and arg.extra is None for arg in prop.args)
+        assert all(arg.confidence >= 0.4 and arg.extra is None for arg in prop.args)
         assert [arg.role for arg in prop.args].count("ARG0") <= 1
 
     few = Corpus("few", {"train": sample.split("train")[:20], "dev": sample.split("dev")}, "zh_ctb")

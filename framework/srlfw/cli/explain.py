@@ -1,0 +1,62 @@
+"""`srlfw explain`."""
+
+from __future__ import annotations
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from typer import Argument, Option
+
+import srlfw
+from srlfw.cli.options import Encoding, FormatName, ModelPath, PluginFiles
+from srlfw.cli.terminal import console, printable, reporting, say
+from srlfw.cli.views import sentence_view, table
+from srlfw.files import refuse_to_overwrite, write_texts
+
+
+def explain(
+    model: ModelPath,
+    file: Annotated[str, Argument(help="The text or sentences to explain, or - for standard input.")] = "-",
+    html: Annotated[Path | None, Option(help="Write a page with every feature, and the tree.")] = None,
+    top: Annotated[int, Option(min=1, help="How many features to show for each unit on a terminal.")] = 3,
+    limit: Annotated[int, Option(min=1, help="How many sentences to explain.")] = 20,
+    format: FormatName = None,
+    encoding: Encoding = None,
+    plugins: PluginFiles = None,
+) -> None:
+    """Show each stage's units, the features that decided their labels, and the runners-up."""
+    refuse_to_overwrite(html, model, model / "model.srlfw", file)
+    with reporting(bars=False):
+        loaded = srlfw.load(model, plugins=plugins or ())
+        with srlfw.open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
+            every = srlfw.explain(loaded, source)
+            if html:
+                write_texts([srlfw.explanation_page(islice(every, limit))], html)
+            else:
+                for explanation in islice(every, limit):
+                    console().print(_view(explanation, top))
+            if next(every, None):
+                say(f"Those are the first {limit:,} sentences; --limit sets how many.")
+
+
+def _view(explanation: srlfw.Explanation, top: int) -> Group:
+    parts: list[RenderableType] = [sentence_view(explanation.sentence)]
+    for name in explanation.unexplained:
+        parts += [Text(printable(name), "bold"), Text("This stage has no features to weigh.\n", "dim")]
+    for step in explanation.steps:
+        rows = [
+            (
+                decision.unit,
+                decision.label,
+                decision.runner_up or "(not allowed)",
+                "\n".join(f"{e.effect:+.2f} {e.feature} = {e.value}" for e in decision.evidence[:top]),
+                decision.lead if decision.runner_up else "",
+            )
+            for decision in step.decisions
+        ]
+        headers = "unit", "label", "runner-up", "strongest features", "lead"
+        parts += [Text(printable(step.title), "bold"), Text(step.method, "dim"), table(headers, rows, 4), ""]
+    return Group(*parts)

@@ -1,0 +1,1 @@
+"""Why a model gave the labels that it gave."""

@@ -1,0 +1,43 @@
+"""Labeling sentences with every strategy's reasons."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from importlib.resources import files
+
+from srlfw.data.sentence import Sentence
+from srlfw.explaining.reasons import Step, steps_of
+from srlfw.pipeline.inputs import Input
+from srlfw.pipeline.model import Model
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A labeled sentence, and the steps that labeled it."""
+
+    sentence: Sentence
+    steps: list[Step]
+    unexplained: list[str]  # the stages that have no features to show, such as a parser
+
+    def _repr_html_(self) -> str:
+        return explanation_page([self], whole=False)
+
+
+def explain(model: Model, inputs: str | Iterable[Input]) -> Iterator[Explanation]:
+    """Label a text or some sentences as `model.label` does, one at a time, and give the reasons."""
+    steps: list[Step] = []
+    watched = Model(model.content, model.registry, model.terms, lambda *seen: steps.extend(steps_of(*seen)))
+    for prepared in model.prepare([inputs] if isinstance(inputs, str) else inputs):
+        due = [name for name, stage in model.recipe.stages.items() if not prepared.has(stage.gives)]
+        labeled = next(watched.complete([prepared]))
+        silent = [name for name in due if model.recipe.stages[name].kind == "stage"]
+        shown = {step.title.split(",")[0].split(".")[0] for step in steps}
+        yield Explanation(labeled, steps.copy(), [name for name in silent if name not in shown])
+        steps.clear()
+
+
+def explanation_page(explanations: Iterable[Explanation], whole: bool = True) -> str:
+    """HTML that needs no other file: each sentence's roles, chunks and tree, then its reasons."""
+    from jinja2 import Template
+
+    page = Template(files("srlfw.explaining").joinpath("page.html").read_text("utf-8"), autoescape=True)
+    return page.render(explanations=explanations, whole=whole)

@@ -1,0 +1,48 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import srlfw
+from srlfw.plugins.reference import reference
+
+
+@pytest.mark.parametrize("kind", ["template", "learner", "strategy"])
+def test_a_new_plugin_installs_and_passes_its_own_tests(cli, kind, tmp_path):
+    assert cli("plugins", "new", "My-idea", "--kind", kind).status == 0
+    install = ["pip", "install", "-q", "--no-build-isolation", "--no-index", "--target", "site", "./My-idea"]
+    for command in install, ["pytest", "-q", "My-idea"]:
+        done = subprocess.run(
+            [sys.executable, "-m", *command],
+            env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, capture_output=True, text=True,
+        )  # fmt: skip
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert "skipped" not in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("../up", "cannot name"),
+        ("class", "cannot name"),
+        ("json", "already"),
+        ("word", "already"),
+        ("here", "exists"),
+    ],
+)
+def test_a_name_that_would_not_work_is_refused(cli, name, message):
+    Path("here").mkdir()
+    refused = cli("plugins", "new", name)
+    assert (refused.status, message in refused.err) == (2, True)
+
+
+def test_show_gives_options_with_their_defaults(cli):
+    assert ["beam", "4"] in [line.split()[:2] for line in cli("plugins", "show", "svm").out.splitlines()]
+
+
+def test_the_reference_page_is_current(registry):
+    page = Path(__file__).parents[3] / "docs" / "reference.md"
+    advice = "run: srlfw plugins list --markdown > docs/reference.md"
+    assert page.read_text("utf-8") == reference(registry, srlfw.Recipe), advice
