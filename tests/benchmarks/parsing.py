@@ -118,7 +118,7 @@ def main():
     parser.add_argument("recipes", nargs="*", default=["pcfg_heads", "pcfg_heads_best"])
     parser.add_argument("--corpus", default="sample")
     parser.add_argument("--split", default="dev")
-    parser.add_argument("--repeat", type=int, default=10, help="how many times to parse the split")
+    parser.add_argument("--repeat", type=int, default=20, help="how many times to parse the split")
     parser.add_argument("--berkeley", help="the Berkeley parser's jar")
     parser.add_argument("--cycles", type=int, default=2, help="the Berkeley parser's split-merge cycles")
     parser.add_argument("--evalb", help="the evalb program")
