@@ -50,7 +50,7 @@ def tables(standings: Standings) -> Iterator[Table]:
 
 def _ranking(standings: Standings, points: list[charts.Point], beats: set[tuple[int, int]]) -> Table:
     study, systems = standings.study, standings.systems
-    given = [", ".join(system.recipe.given) for system in systems]
+    given = [", ".join(system.recipe.given) or "raw text" for system in systems]
     alike = len(set(given)) == 1
     rows: list[list[Value]] = [
         [
