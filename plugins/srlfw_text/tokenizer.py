@@ -1,6 +1,7 @@
 """Words by spaCy's rules, for languages that put spaces between them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from threading import Lock
 
@@ -20,7 +21,7 @@ from srlfw import (
     pieces_of,
 )
 
-_ROW = re.compile(r"[!?]+|([*_=+~#$<>^])\1+")
+_ROW = re.compile(r"[!?]+|([*_=+~#$<>^])\1+")  # spaCy cuts these up, and a treebank does not
 
 
 class Tokenizer(Stage):
@@ -58,17 +59,27 @@ class _Rules(Predictor):
         # Outside a memory zone, spaCy would keep each word that it ever met. One zone at a time is open.
         with self._lock, self._spacy.memory_zone():
             for sentence in batch.sentences:
-                text, offsets = fold(sentence.text or ""), list[tuple[int, int]]()
-                for token in self._spacy.tokenizer(text):
-                    if token.is_space:
-                        continue
-                    start, end = token.idx, token.idx + len(token)
-                    if offsets and offsets[-1][1] == start and _is_one_mark(text[offsets[-1][0] : end]):
-                        start = offsets.pop()[0]
-                    offsets.append((start, end))
-                sentence.take_offsets(offsets)
+                sentence.take_offsets(self._offsets(fold(sentence.text or "")))
+
+    def _offsets(self, text: str) -> list[tuple[int, int]]:
+        text, emoji = (text, []) if text.isascii() else _without_emoji(text)
+        offsets: list[tuple[int, int]] = []
+        for token in self._spacy.tokenizer(text):
+            start, end = token.idx, token.idx + len(token)
+            if offsets and offsets[-1][1] == start and _ROW.fullmatch(text, offsets[-1][0], end):
+                start = offsets.pop()[0]
+            if not token.is_space:
+                offsets.append((start, end))
+        return sorted(offsets + emoji)
 
 
-def _is_one_mark(text: str) -> bool:
-    """spaCy cuts up a row such as `?!` or `****`, which a treebank keeps whole, and an emoji with parts."""
-    return bool(_ROW.fullmatch(text)) or (is_mark(text) and len(pieces_of(text)) == 1)
+def _without_emoji(text: str) -> tuple[str, list[tuple[int, int]]]:
+    """The text with spaces in their place, and their offsets. spaCy misreads an emoji of several parts."""
+    parts, offsets, start = [], [], 0
+    for piece in pieces_of(text):
+        if is_mark(piece) and unicodedata.category(piece[0]) == "So":
+            offsets.append((start, start + len(piece)))
+            piece = " " * len(piece)
+        parts.append(piece)
+        start += len(piece)
+    return "".join(parts), offsets
