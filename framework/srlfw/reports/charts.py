@@ -11,6 +11,7 @@ WIDE, HALF = 960, 470
 ROW = 28
 _AXIS = 46  # the room for an axis's ticks and title
 _PLOT_HEIGHT = 250
+_BOLD = 1.1  # how much wider bold text is
 _PART_COLORS = ("#27374d", "#5b7ba3", "#a8503c", "#c98a3d")  # none is a system's
 
 Box: TypeAlias = tuple[float, float, float, float]  # left, top, right, bottom
@@ -56,7 +57,7 @@ def scatter(key: str, points: Sequence[Point], across: Sequence[float], axis: st
     taken: list[Box] = [(left - 6, top - 6, left + 6, top + 6) for left, top in places]
     for point, (left, top) in zip(points, places, strict=True):
         canvas.dot(left, top, point.color, 6)
-        if box := _free_place(left, top, text_width(point.name), taken, x):
+        if box := _free_place(left, top, _BOLD * text_width(point.name), taken, x):
             taken.append(box)
             canvas.text(box[0], (box[1] + box[3]) / 2, point.name, fill=point.color, font_weight="600")
     return canvas.chart(key)
