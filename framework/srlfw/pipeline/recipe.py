@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, ValidationInfo, field_validator
 
-from srlfw.data.sentence import Layer
+from srlfw.data.sentence import LAYERS, Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
@@ -54,12 +54,13 @@ class Recipe(Options):
     @field_validator("stages")
     @classmethod
     def _order_stages(cls, stages: dict[str, Stage], info: ValidationInfo) -> dict[str, Stage]:
-        """Put each stage after those whose layers it needs, and otherwise as written."""
+        """Put each stage after those whose layers it needs, and otherwise in the order of the layers."""
         if not stages:
             raise SrlfwError("a recipe needs at least one stage")
         if "given" not in info.data:
             return stages
-        available, waiting, ordered = set(info.data["given"]), dict(stages), {}
+        available, ordered = set(info.data["given"]), {}
+        waiting = dict(sorted(stages.items(), key=lambda named: LAYERS.index(named[1].gives)))
         while waiting:
             coming = {stage.gives for stage in waiting.values()}
             ready = (name for name, s in waiting.items() if s.needs | (s.fills & coming) <= available)

@@ -47,6 +47,11 @@ def test_a_stage_can_be_dropped_when_its_layer_is_given():
     assert list(recipe.stages) == ["roles"]
 
 
+def test_a_stage_that_nothing_needs_does_not_become_the_last(tmp_path):
+    (tmp_path / "mine.toml").write_text('extends = "fast"\nstages.chunks.extends = "chunk_crf"')
+    assert load_recipe("mine.toml").predicts == ["chunks", "arguments"]
+
+
 def test_a_recipe_cannot_extend_itself(tmp_path):
     (tmp_path / "a.toml").write_text('extends = "b.toml"')
     (tmp_path / "b.toml").write_text('extends = "a.toml"')
