@@ -1,49 +1,49 @@
 """The public API. Plugins import nothing else of the core, except the compiled `srlfw.kernels`."""
 
 # For users
-from .data.checking import CorpusCheck as CorpusCheck
-from .data.checking import check_corpus as check_corpus
-from .data.corpus import SPLITS as SPLITS
 from .data.corpus import Corpus as Corpus
+from .data.corpus import SPLITS as SPLITS
 from .data.corpus import Split as Split
 from .data.dependencies import widen as widen
+from .data.drawing import sentence_html as sentence_html
 from .data.loading import load_corpus as load_corpus
 from .data.loading import sentences_of as sentences_of
 from .data.reading import open_source as open_source
 from .data.reading import read as read
 from .data.records import from_json as from_json
 from .data.records import to_json as to_json
-from .data.sentence import LAYERS as LAYERS
 from .data.sentence import Argument as Argument
 from .data.sentence import Chunk as Chunk
+from .data.sentence import LAYERS as LAYERS
 from .data.sentence import Layer as Layer
 from .data.sentence import Proposition as Proposition
 from .data.sentence import Sentence as Sentence
 from .data.sentence import Sentences as Sentences
 from .data.tree import Tree as Tree
-from .drawing import sentence_html as sentence_html
 from .errors import SrlfwError as SrlfwError
 from .explaining.explanation import Explanation as Explanation
 from .explaining.explanation import explain as explain
 from .explaining.explanation import explanation_page as explanation_page
+from .pipeline.evaluation import Run as Run
+from .pipeline.evaluation import evaluate as evaluate
 from .pipeline.model import Model as Model
 from .pipeline.model import load as load
 from .pipeline.recipe import Recipe as Recipe
 from .pipeline.recipe import load_recipe as load_recipe
-from .pipeline.running import Run as Run
-from .pipeline.running import evaluate as evaluate
 from .pipeline.running import run as run
-from .pipeline.running import score as score
-from .pipeline.streaming import convert as convert
-from .pipeline.streaming import label_file as label_file
 from .pipeline.training import train as train
 from .plugins.registry import Registry as Registry
 from .reporting import Reporter as Reporter
+from .scoring.corpus_check import CorpusCheck as CorpusCheck
+from .scoring.corpus_check import check_corpus as check_corpus
 from .scoring.metric import Counts as Counts
 from .scoring.scorer import Report as Report
+from .scoring.scorer import score as score
 from .scoring.scorer import score_sentences as score_sentences
 from .statistics.comparison import Comparison as Comparison
 from .statistics.comparison import compare as compare
+from .streaming.files import convert as convert
+from .streaming.files import label_file as label_file
 from .studies.running import StudyRun as StudyRun
 from .studies.running import study as study
 
@@ -66,8 +66,8 @@ from .plugins.component import named as named
 from .plugins.hookspecs import hookimpl as hookimpl
 
 # For templates
-from .features.batch import OUTSIDE as OUTSIDE
 from .features.batch import Batch as Batch
+from .features.batch import OUTSIDE as OUTSIDE
 from .features.batch import once as once
 from .features.columns import Bag as Bag
 from .features.columns import Column as Column
@@ -84,20 +84,20 @@ from .features.units import Units as Units
 # For learners
 from .features.table import Features as Features
 from .features.table import feature_hashes as feature_hashes
-from .learning.learner import FORBIDDEN as FORBIDDEN
 from .learning.learner import AnyScores as AnyScores
 from .learning.learner import Examples as Examples
+from .learning.learner import FORBIDDEN as FORBIDDEN
 from .learning.learner import Grammar as Grammar
 from .learning.learner import Learner as Learner
 from .learning.learner import Scorer as Scorer
 from .learning.learner import Scores as Scores
 from .learning.learner import SegmentScores as SegmentScores
-from .learning.segments import Segments as Segments
 from .learning.learner import State as State
 from .learning.learner import StepScores as StepScores
 from .learning.learner import Structure as Structure
 from .learning.learner import Training as Training
 from .learning.learner import previous_labels as previous_labels
+from .learning.segments import Segments as Segments
 
 # For strategies and stages
 from .data.roles import CONTINUATION as CONTINUATION
@@ -106,22 +106,22 @@ from .data.roles import REFERENCE as REFERENCE
 from .data.roles import canonical_role as canonical_role
 from .data.roles import marks_predicate as marks_predicate
 from .features.units import UnitKind as UnitKind
-from .learning.tagging import TaggedSpans as TaggedSpans
+from .learning.decoding import Labeling as Labeling
 from .learning.tagging import TagScheme as TagScheme
+from .learning.tagging import TaggedSpans as TaggedSpans
 from .learning.tagging import span_tags as span_tags
 from .learning.tagging import spans_of as spans_of
 from .learning.tagging import tags_of as tags_of
-from .pipeline.batching import batches as batches
-from .pipeline.holding_out import HeldOut as HeldOut
 from .pipeline.saved import Saved as Saved
-from .pipeline.stage import Context as Context
-from .pipeline.stage import Predictor as Predictor
-from .pipeline.stage import Stage as Stage
-from .learning.decoding import Labeling as Labeling
-from .pipeline.span_tagging import SpanTagging as SpanTagging
-from .pipeline.span_tagging import by_sequence as by_sequence
-from .pipeline.span_tagging import tagged_span_probabilities as tagged_span_probabilities
-from .pipeline.strategy import Strategy as Strategy
+from .stages.batching import batches as batches
+from .stages.holding_out import HeldOut as HeldOut
+from .stages.span_tagging import SpanTagging as SpanTagging
+from .stages.span_tagging import by_sequence as by_sequence
+from .stages.span_tagging import tagged_span_probabilities as tagged_span_probabilities
+from .stages.stage import Context as Context
+from .stages.stage import Predictor as Predictor
+from .stages.stage import Stage as Stage
+from .stages.strategy import Strategy as Strategy
 from .text.characters import Folding as Folding
 from .text.characters import is_mark as is_mark
 from .text.characters import pieces_of as pieces_of
@@ -136,15 +136,15 @@ from .data.downloads import Download as Download
 from .data.downloads import GitDownload as GitDownload
 from .data.downloads import Repository as Repository
 from .data.downloads import WebDownload as WebDownload
-from .data.formats import MAX_RECORD_LINES as MAX_RECORD_LINES
 from .data.formats import Format as Format
+from .data.formats import MAX_RECORD_LINES as MAX_RECORD_LINES
 from .data.formats import Record as Record
 from .data.formats import blocks as blocks
 from .data.frames import Frames as Frames
 from .data.language import Language as Language
 from .data.sentence import MAX_SENTENCE_WORDS as MAX_SENTENCE_WORDS
-from .data.sentence import PLACEHOLDER as PLACEHOLDER
 from .data.sentence import Origin as Origin
+from .data.sentence import PLACEHOLDER as PLACEHOLDER
 from .data.tree import MAX_TREE_DEPTH as MAX_TREE_DEPTH
 from .data.tree import bare_label as bare_label
 from .data.tree import span_of as span_of

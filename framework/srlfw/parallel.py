@@ -51,3 +51,16 @@ def end_with_parent() -> None:
         os._exit(1)
 
     Thread(target=watch, args=[os.getppid()], daemon=True).start()
+
+
+def batches_by(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    batch: list[T] = []
+    filled = 0
+    for item in items:
+        batch.append(item)
+        filled += size(item)
+        if filled >= limit:
+            yield batch
+            batch, filled = [], 0
+    if batch:
+        yield batch

@@ -13,6 +13,11 @@ class SplitName(StrEnum):
     test = "test"
 
 
+def _unless_standard_output(path: Path | None) -> Path | None:
+    """A file that standard output is redirected to must be added to, and never replaced."""
+    return None if str(path) in ("-", "/dev/stdout", "/dev/fd/1") else path
+
+
 ModelPath = Annotated[Path, Argument(help="A model file, or the folder of a run.", show_default=False)]
 CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
 ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]
@@ -22,7 +27,10 @@ FormatName = Annotated[
 Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not the format's usual one.")]
 Jobs = Annotated[int, Option(min=1, max=1024, help="How many cores to use. Results do not depend on it.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON.")]
-OutFile = Annotated[Path | None, Option("--out", help="Write to this file, not to standard output.")]
+OutFile = Annotated[
+    Path | None,
+    Option("--out", callback=_unless_standard_output, help="Write to this file, not to standard output."),
+]
 PluginFiles = Annotated[
     list[Path] | None, Option("--plugin", help="Run this Python file: a local plugin that the model needs.")
 ]

@@ -16,7 +16,7 @@ from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.pipeline.recipe_files import parse_setting
 
 if TYPE_CHECKING:
-    from srlfw.reports.table import Table
+    from srlfw.studies.reports.table import Table
 
 SOME_CELLS_FAILED = 1
 DETAIL_ROWS = 12

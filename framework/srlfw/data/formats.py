@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 from srlfw.data.sentence import MAX_SENTENCE_WORDS, Origin, Sentence
 from srlfw.errors import RecordError, SrlfwError
 from srlfw.files import decode_lines
-from srlfw.pipeline.batching import batches_by
+from srlfw.parallel import batches_by
 from srlfw.plugins.component import Component
 
 MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS

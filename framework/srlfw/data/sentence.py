@@ -11,10 +11,10 @@ from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 from msgspec import Struct
 
+from srlfw.data.drawing import sentence_html
 from srlfw.data.roles import marks_predicate
 from srlfw.data.spacing import running_text, squeezed
 from srlfw.data.tree import Tree
-from srlfw.drawing import sentence_html
 from srlfw.errors import RecordError
 
 Layer: TypeAlias = Literal["words", "pos", "predicates", "chunks", "tree", "heads", "arguments"]

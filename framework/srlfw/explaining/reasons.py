@@ -16,7 +16,7 @@ from srlfw.features.columns import Bag, Column
 from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import FORBIDDEN, SegmentScores
-from srlfw.pipeline.strategy import StrategyPredictor
+from srlfw.stages.strategy import StrategyPredictor
 
 
 class Evidence(NamedTuple):

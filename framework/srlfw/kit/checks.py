@@ -19,8 +19,8 @@ from srlfw.data.sentence import LAYERS
 from srlfw.errors import SrlfwError, unknown
 from srlfw.kit import learners, stages, templates
 from srlfw.kit.bench import CheckFailed
+from srlfw.pipeline.gold import rule_heads
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.rule_heads import rule_heads
 from srlfw.plugins.registry import Entry, Registry
 
 SENTENCES = 100

@@ -24,15 +24,15 @@ from srlfw.learning.learner import (
     State,
     Training,
 )
+from srlfw.pipeline.evaluation import evaluate_on
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.running import evaluate_on
-from srlfw.pipeline.stage import Cache, Context, Stage
-from srlfw.pipeline.strategy import Strategy
 from srlfw.pipeline.training import train
 from srlfw.plugins.hookspecs import hookimpl
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.stages.stage import Cache, Context, Stage
+from srlfw.stages.strategy import Strategy
 
 MIN_F1 = 97  # some gold cuts a chunk, and no labeling gives that back
 SURE = 20

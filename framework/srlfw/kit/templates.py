@@ -15,9 +15,9 @@ from srlfw.features.templates import Templates
 from srlfw.kit.bench import CheckFailed, require
 from srlfw.kit.stages import Lesson
 from srlfw.learning.learner import Examples, Learner, Scorer, Scores, State, Training
-from srlfw.pipeline.stage import Context, Predictor
 from srlfw.plugins.component import Scope
 from srlfw.plugins.registry import Registry
+from srlfw.stages.stage import Context, Predictor
 
 SENTENCES = 12
 

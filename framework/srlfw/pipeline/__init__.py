@@ -1,1 +1,1 @@
-"""Stages, the recipes that compose them, and the models that training them gives."""
+"""Recipes, training them, and the models that they give."""

@@ -14,13 +14,13 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
 from srlfw.pipeline import storage
-from srlfw.pipeline.batching import batches
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, sentence_of
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.stage import Context
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.calibration import Calibration, keep_confident
+from srlfw.stages.batching import batches
+from srlfw.stages.stage import Context
 from srlfw.text.conventions import Conventions
 from srlfw.text.dictionary import Dictionary, read_terms
 from srlfw.text.marks import marks_set_aside

@@ -11,12 +11,12 @@ from srlfw.data.sentence import LAYERS, Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
-from srlfw.pipeline.holding_out import HeldOut
 from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, with_setting
-from srlfw.pipeline.stage import Stage
 from srlfw.plugins.component import Options, Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Metric
+from srlfw.stages.holding_out import HeldOut
+from srlfw.stages.stage import Stage
 
 
 class Recipe(Options):

@@ -1,11 +1,11 @@
-"""The whole jobs: train and score a recipe, evaluate a model, score two files."""
+"""The main job: train a recipe, score it, and write the run."""
 
 from __future__ import annotations
 
 import json
 import time
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,41 +13,19 @@ from typing import Any
 
 from srlfw.data.corpus import Corpus, Split
 from srlfw.data.loading import load_corpus
-from srlfw.data.reading import read
 from srlfw.data.records import to_json
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
-from srlfw.pipeline.model import MODEL_FILE, Model
+from srlfw.pipeline.evaluation import Run, evaluate_on
+from srlfw.pipeline.model import MODEL_FILE
 from srlfw.pipeline.recipe import load_recipe
-from srlfw.pipeline.rule_heads import with_rule_heads
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
-from srlfw.scoring.calibration import Outcomes
-from srlfw.scoring.metric import Counts
-from srlfw.scoring.scorer import Report, score_sentences
-from srlfw.text.alignment import projected
 
 METRICS_FILE = "metrics.json"
 PREDICTIONS_FILE = "predictions.jsonl"
 RUN_FILES = (MODEL_FILE, PREDICTIONS_FILE, METRICS_FILE)
-
-
-@dataclass(frozen=True)
-class Run:
-    """A model, with its predictions and scores on one split."""
-
-    model: Model
-    report: Report
-    predictions: list[Sentence] = field(repr=False)
-    folder: Path | None = None
-    diagnoses: dict[str, dict[int, Counts]] = field(
-        default_factory=dict, repr=False
-    )  # by the sentence's place
-
-    def _repr_html_(self) -> str:
-        return self.report._repr_html_()
 
 
 def run(
@@ -85,85 +63,6 @@ def run(
     folder = _new_folder(checked.name) if out is None else Path(out)
     _write(result, folder, force)
     return replace(result, folder=folder)
-
-
-def evaluate(
-    model: Model,
-    corpus: PathLike | Corpus,
-    *,
-    split: Split = "dev",
-    jobs: int = 1,
-    format: str | None = None,
-    encoding: str | None = None,
-    reporter: Reporter | None = None,
-) -> Run:
-    """Score a model on a corpus's split, showing it only the layers that its recipe gives."""
-    reporter = reporter or Reporter()
-    if not isinstance(corpus, Corpus):
-        corpus = load_corpus(corpus, format, encoding, registry=model.registry, reporter=reporter)
-    return evaluate_on(model, corpus, split, jobs=jobs, reporter=reporter)
-
-
-def evaluate_on(
-    model: Model, corpus: Corpus, split: Split, *, jobs: int, reporter: Reporter, trusted: bool = False
-) -> Run:
-    """A `trusted` corpus is the one that the model was trained on, so its tags need no check."""
-    recipe = model.recipe
-    gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
-    needed = [layer for layer in recipe.given if any(layer in s.needs for s in recipe.stages.values())]
-    predictions = [sentence.only(recipe.given) for sentence in gold]
-    usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]
-    if "words" not in recipe.given:
-        usable = [place for place in usable if gold[place].has("words")]
-    if not usable:
-        raise SrlfwError(f"no {split} sentence of {corpus.name} has all of {', '.join(needed)}")
-    inputs = reporter.track([predictions[place] for place in usable], f"Labeling {split}")
-    trusted |= "words" not in recipe.given  # and a corpus's text must not be split again
-    labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, jobs=jobs)
-    # `label` takes a stand-in's layer away again, and the diagnoses need it.
-    whole = list(model.complete(labeled, jobs) if recipe.stand_ins else labeled)
-    for place, sentence in zip(usable, whole, strict=True):
-        predictions[place] = sentence.without(recipe.stand_ins) if recipe.stand_ins else sentence
-
-    layers = [layer for layer in recipe.predicts if layer not in recipe.stand_ins]
-    report = score_sentences(gold, predictions, layers, options=recipe.metrics, registry=model.registry)
-    judged = whole, [projected(gold[place], predictions[place]) for place in usable]
-    diagnoses = {
-        title: dict(zip(usable, counts, strict=True))
-        for predictor in model.predictors.values()
-        for title, counts in predictor.diagnose(*judged).items()
-    }
-    report.diagnoses = {title: sum(counts.values(), Counts()).recall for title, counts in diagnoses.items()}
-    report.details |= {
-        "recipe": recipe.name,
-        "corpus": corpus.name,
-        "split": split,
-        "given": recipe.given,
-        "seed": recipe.seed,
-    }
-    if "arguments" in recipe.predicts and len((outcomes := Outcomes.of(gold, predictions)).right):
-        report.details["calibration_error"] = outcomes.calibration_error()
-    for sentence, truth in zip(predictions, gold, strict=True):
-        sentence.extra = truth.extra
-    return Run(model, report, predictions, diagnoses=diagnoses)
-
-
-def score(
-    gold: PathLike,
-    predicted: PathLike,
-    *,
-    format: str | None = None,
-    encoding: str | None = None,
-    predicted_format: str | None = None,
-    predicted_encoding: str | None = None,
-    layer: Layer | None = None,
-    registry: Registry | None = None,
-) -> Report:
-    """Score a file of predictions against a gold file with the same sentences."""
-    registry = registry or Registry()
-    truths = read(gold, format, encoding, registry=registry)
-    guesses = read(predicted, predicted_format or format, predicted_encoding or encoding, registry=registry)
-    return score_sentences(truths, guesses, [layer] if layer else None, registry=registry)
 
 
 def _check_folder(folder: Path, force: bool) -> None:

@@ -15,8 +15,8 @@ from srlfw.learning.learner import State
 from srlfw.pipeline import storage
 from srlfw.pipeline.model import model_file
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.stage import Context, Predictor, Stage
 from srlfw.plugins.component import Options, RelativePath, Scope, validate
+from srlfw.stages.stage import Context, Predictor, Stage
 
 
 class Lent(Options):

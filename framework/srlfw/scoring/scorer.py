@@ -7,9 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from srlfw.data.drawing import report_html
+from srlfw.data.reading import read
 from srlfw.data.sentence import LAYERS, Layer, Sentence
-from srlfw.drawing import report_html
 from srlfw.errors import SrlfwError, unknown
+from srlfw.files import PathLike
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Counts, Metric, Tally
 from srlfw.scoring.pairing import paired
@@ -123,3 +125,21 @@ def _shared_layers(gold: set[Layer], predicted: set[Layer]) -> list[Layer]:
         if layer in predicted or (layer == "arguments" and "predicates" in predicted)
     ]
     return shared or outputs[-1:] or [layer for layer in LAYERS if layer in gold]
+
+
+def score(
+    gold: PathLike,
+    predicted: PathLike,
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    predicted_format: str | None = None,
+    predicted_encoding: str | None = None,
+    layer: Layer | None = None,
+    registry: Registry | None = None,
+) -> Report:
+    """Score a file of predictions against a gold file with the same sentences."""
+    registry = registry or Registry()
+    truths = read(gold, format, encoding, registry=registry)
+    guesses = read(predicted, predicted_format or format, predicted_encoding or encoding, registry=registry)
+    return score_sentences(truths, guesses, [layer] if layer else None, registry=registry)

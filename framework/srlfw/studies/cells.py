@@ -20,10 +20,10 @@ from srlfw.data.language import Language
 from srlfw.data.records import to_json
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
+from srlfw.pipeline.evaluation import Run, evaluate_on
+from srlfw.pipeline.gold import with_rule_heads
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.rule_heads import with_rule_heads
-from srlfw.pipeline.running import Run, evaluate_on
 from srlfw.pipeline.training import train
 from srlfw.plugins.local import LocalPlugin
 from srlfw.plugins.registry import Registry

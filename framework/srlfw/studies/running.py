@@ -16,15 +16,15 @@ from srlfw.files import PathLike
 from srlfw.pipeline.recipe_files import anchor_paths
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
-from srlfw.reports.contents import chapters
-from srlfw.reports.folder import CACHE, claim_folder, write_report
-from srlfw.reports.table import Table
 from srlfw.studies import cluster
 from srlfw.studies.agenda import Agenda, Execute
 from srlfw.studies.cells import BREAKDOWNS, Workshop, metrics_of
 from srlfw.studies.course import Course
 from srlfw.studies.definition import Measure, Study, load_study
 from srlfw.studies.jobs import run_here
+from srlfw.studies.reports.contents import chapters
+from srlfw.studies.reports.folder import CACHE, claim_folder, write_report
+from srlfw.studies.reports.table import Table
 from srlfw.studies.results import Results
 from srlfw.studies.shelf import Shelf
 from srlfw.studies.systems import Entrant, entrants

@@ -7,7 +7,7 @@ import msgspec
 
 from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.learning.learner import State
-from srlfw.pipeline.stage import Cache, Context, Stage
+from srlfw.stages.stage import Cache, Context, Stage
 from srlfw.studies.fingerprints import SENTENCE_FIELDS, Fingerprints, digest, digest_sentences
 from srlfw.studies.shelf import Shelf
 

@@ -62,7 +62,7 @@ def test_label_reads_standard_input_and_passes_unknown_keys_through(cli, sample_
 
 
 def test_label_gives_the_same_for_any_number_of_jobs(cli, sample, sample_run, tmp_path, monkeypatch):
-    monkeypatch.setattr("srlfw.pipeline.streaming.BLOCK_CHARACTERS", 100_000)
+    monkeypatch.setattr("srlfw.streaming.files.BLOCK_CHARACTERS", 100_000)
     file = write_jsonl(tmp_path / "many.jsonl", sample.split("train") * 2)
     alone, together = (cli("label", sample_run.folder, file, "--jobs", jobs).out for jobs in (1, 2))
     assert alone.count("\n") == 768
@@ -106,3 +106,8 @@ def test_users_words_stay_text_on_the_terminal(capsys):
     sentence = srlfw.Sentence(["[red]", "\x1b[2J", ":smile:"], props=marked("[A0 a] [V b] c").props)
     console().print(sentence_view(sentence))
     assert "[A0 [red]] [V \\x1b[2J] :smile:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdout"])
+def test_out_may_name_standard_output(cli, name):
+    assert cli("convert", "sample", "--split", "dev", "--to", "jsonl", "--out", name).out.count("\n") == 48

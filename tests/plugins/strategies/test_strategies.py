@@ -4,6 +4,7 @@ import pytest
 
 import srlfw
 from srlfw import Argument, Corpus, Proposition, Sentence
+from srlfw.stages.stage import Cache
 from support import context_of, figure_1, marked, stage_of
 
 FAST_LEARNERS = {
@@ -28,7 +29,7 @@ def test_figure_1(registry):
 
     shown = {}
 
-    class Watching(srlfw.pipeline.stage.Cache):
+    class Watching(Cache):
         def fit(self, stage, inputs, gold, context):
             shown[context.name] = " ".join(stage.encode(stage.units(context.batch(inputs)), gold, context))
 

@@ -17,13 +17,12 @@ from srlfw.data.reading import open_source
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, write_texts
-from srlfw.parallel import GC_THRESHOLD, end_with_parent, map_in_order
-from srlfw.pipeline.batching import batches_by
-from srlfw.pipeline.blocks import Block, Choices, Labeler
-from srlfw.pipeline.journal import Journal, journal_of, key_of
+from srlfw.parallel import GC_THRESHOLD, batches_by, end_with_parent, map_in_order
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.streaming.blocks import Block, Choices, Labeler
+from srlfw.streaming.journal import Journal, journal_of, key_of
 
 BLOCK_CHARACTERS = 300_000
 RECORD_CHARACTERS = 100  # what a record costs besides its length

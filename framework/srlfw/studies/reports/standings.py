@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from srlfw.data.sentence import Layer
-from srlfw.reports.svg import COLORS, OTHER
 from srlfw.statistics.resampling import Resampling
 from srlfw.studies.definition import Study
+from srlfw.studies.reports.svg import COLORS, OTHER
 from srlfw.studies.results import CorpusResult, SystemResult
 
 

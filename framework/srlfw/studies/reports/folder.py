@@ -6,10 +6,10 @@ from typing import Any
 
 from srlfw.errors import SrlfwError
 from srlfw.files import write_texts
-from srlfw.reports import provenance
-from srlfw.reports.exports import to_csv, to_latex, to_markdown
-from srlfw.reports.page import page
-from srlfw.reports.table import Chapter
+from srlfw.studies.reports import provenance
+from srlfw.studies.reports.exports import to_csv, to_latex, to_markdown
+from srlfw.studies.reports.page import page
+from srlfw.studies.reports.table import Chapter
 from srlfw.studies.results import Results
 
 CACHE, REPORT, RECORD, TABLES, CHARTS = _OURS = "cache", "report.html", "study.json", "tables", "charts"

@@ -1,26 +1,11 @@
 """Cutting a stream into batches whose memory is bounded, whatever the number of jobs."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 from srlfw.data.sentence import Sentence
-
-T = TypeVar("T")
+from srlfw.parallel import batches_by
 
 BATCH_UNITS = 30_000
-
-
-def batches_by(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
-    batch: list[T] = []
-    filled = 0
-    for item in items:
-        batch.append(item)
-        filled += size(item)
-        if filled >= limit:
-            yield batch
-            batch, filled = [], 0
-    if batch:
-        yield batch
 
 
 def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:

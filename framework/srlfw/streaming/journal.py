@@ -16,7 +16,7 @@ from xxhash import xxh3_128_digest
 
 from srlfw.data.losses import Losses
 from srlfw.errors import SrlfwError
-from srlfw.pipeline.blocks import Block
+from srlfw.streaming.blocks import Block
 
 SUFFIX = ".srlfw-resume"
 _HEADER = struct.Struct("<16s16sQ")  # the key of a block's input, then the checksum and size of the block

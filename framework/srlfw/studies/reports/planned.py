@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from srlfw.reports.ranking import TEST_COLUMNS, test_values
-from srlfw.reports.standings import final_name
-from srlfw.reports.table import SCORE, Column, Table, Value, columns
 from srlfw.statistics.resampling import ALPHA, Resampling, holm
 from srlfw.studies.definition import PlannedTable, Row, Study
+from srlfw.studies.reports.ranking import TEST_COLUMNS, test_values
+from srlfw.studies.reports.standings import final_name
+from srlfw.studies.reports.table import SCORE, Column, Table, Value, columns
 from srlfw.studies.results import CorpusResult
 
 _FIGURES = "P", "R", "Accuracy", "F1"

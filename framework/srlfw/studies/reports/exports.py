@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable
 
-from srlfw.reports.table import Table, Value, one_line
+from srlfw.studies.reports.table import Table, Value, one_line
 
 CSV_DECIMALS = 6
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")

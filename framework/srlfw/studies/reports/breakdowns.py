@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import cast
 
-from srlfw.reports import charts
-from srlfw.reports.standings import Standings
-from srlfw.reports.table import COUNT, SCORE, Column, Table, Value, columns
 from srlfw.statistics.resampling import figure_of
 from srlfw.studies.cells import BREAKDOWNS
+from srlfw.studies.reports import charts
+from srlfw.studies.reports.standings import Standings
+from srlfw.studies.reports.table import COUNT, SCORE, Column, Table, Value, columns
 
 MIN_DRAWN_CASES = 5
 MAX_DRAWN_LABELS = 14

@@ -12,8 +12,8 @@ from filelock import FileLock
 
 import srlfw
 from srlfw import SrlfwError
-from srlfw.pipeline import streaming
-from srlfw.pipeline.blocks import Labeler
+from srlfw.streaming import files as streaming
+from srlfw.streaming.blocks import Labeler
 
 LINES = [f"他买了{number}本书。她走了。\n" for number in range(40)]
 JOURNAL = Path("out.srlfw-resume")

@@ -7,10 +7,10 @@ from itertools import count
 from typing import TypeVar
 
 from srlfw.data.sentence import LAYERS
-from srlfw.reports import arguments, breakdowns, development, planned, provenance, ranking
-from srlfw.reports.contrasts import contrasts
-from srlfw.reports.standings import Standings, final_name
-from srlfw.reports.table import Chapter, Chart, Table, columns
+from srlfw.studies.reports import arguments, breakdowns, development, planned, provenance, ranking
+from srlfw.studies.reports.contrasts import contrasts
+from srlfw.studies.reports.standings import Standings, final_name
+from srlfw.studies.reports.table import Chapter, Chart, Table, columns
 from srlfw.studies.results import CorpusResult, Results
 
 Keyed = TypeVar("Keyed", Table, Chart)

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import combinations, groupby
 
-from srlfw.reports import charts
-from srlfw.reports.standings import Standings, final_name
-from srlfw.reports.table import CHANGE, COUNT, P_VALUE, SCORE, Column, Table, Value, columns
 from srlfw.statistics.resampling import ALPHA, Difference, holm
+from srlfw.studies.reports import charts
+from srlfw.studies.reports.standings import Standings, final_name
+from srlfw.studies.reports.table import CHANGE, COUNT, P_VALUE, SCORE, Column, Table, Value, columns
 
 TEST_COLUMNS = [*columns(CHANGE, "Difference", "95% from", "95% to"), *columns(P_VALUE, "p", "Holm's p")]
 

@@ -6,9 +6,9 @@ from itertools import cycle
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from srlfw.reporting import printable
-from srlfw.reports.standings import dev_name, final_name
-from srlfw.reports.svg import COLORS
-from srlfw.reports.table import Chapter
+from srlfw.studies.reports.standings import dev_name, final_name
+from srlfw.studies.reports.svg import COLORS
+from srlfw.studies.reports.table import Chapter
 from srlfw.studies.results import Results
 
 OPEN_ROWS = 12  # a longer table of details starts folded
@@ -16,7 +16,7 @@ OPEN_ROWS = 12  # a longer table of details starts folded
 
 def page(results: Results, chapters: list[Chapter]) -> str:
     environment = Environment(
-        loader=PackageLoader("srlfw.reports", "html"),
+        loader=PackageLoader("srlfw.studies.reports", "html"),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

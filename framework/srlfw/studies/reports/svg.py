@@ -10,7 +10,7 @@ from typing import Self
 from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from srlfw.reports.table import Chart, one_line
+from srlfw.studies.reports.table import Chart, one_line
 
 # Okabe and Ito's colors, which color-blind readers can tell apart, with a darker yellow.
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#7a6a00", "#4b4b4b")

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
-from srlfw.reports.svg import COLORS, FONT_SIZE, INK, OTHER, SOFT, Canvas, Scale, text_width
-from srlfw.reports.table import Chart
 from srlfw.statistics.resampling import Estimate
+from srlfw.studies.reports.svg import COLORS, FONT_SIZE, INK, OTHER, SOFT, Canvas, Scale, text_width
+from srlfw.studies.reports.table import Chart
 
 WIDE, HALF = 960, 470
 ROW = 28

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from srlfw.reports import charts
-from srlfw.reports.ranking import TEST_COLUMNS, test_values
-from srlfw.reports.standings import Standings, dev_name
-from srlfw.reports.svg import Scale
-from srlfw.reports.table import CHANGE, COUNT, SCORE, Column, Table, columns
 from srlfw.statistics.resampling import ALPHA, Resampling, holm
+from srlfw.studies.reports import charts
+from srlfw.studies.reports.ranking import TEST_COLUMNS, test_values
+from srlfw.studies.reports.standings import Standings, dev_name
+from srlfw.studies.reports.svg import Scale
+from srlfw.studies.reports.table import CHANGE, COUNT, SCORE, Column, Table, columns
 from srlfw.studies.results import Scored, SystemResult
 from srlfw.studies.systems import describe
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.data.tree import Tree, span_of
-from srlfw.reports import arguments
-from srlfw.reports.standings import Standings
-from srlfw.reports.table import Contrast, Example, Mark
+from srlfw.studies.reports import arguments
+from srlfw.studies.reports.standings import Standings
+from srlfw.studies.reports.table import Contrast, Example, Mark
 
 Spans: TypeAlias = set[tuple[int, int, str]]
 

@@ -13,7 +13,7 @@ from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import Grammar
 from srlfw.learning.tagging import TaggedSpans, TagScheme, continuing_tags, spans_of, tag_grammar
-from srlfw.pipeline.strategy import Strategy
+from srlfw.stages.strategy import Strategy
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import TypeAlias
 
-from srlfw.drawing import grid_html
+from srlfw.data.drawing import grid_html
 from srlfw.reporting import printable
 
 Value: TypeAlias = str | float | None

@@ -18,7 +18,7 @@ from srlfw.features.templates import TemplateList, Templates
 from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import LAST_RESORT, Examples, Grammar, Learner, Scorer, Scores, State, Structure
-from srlfw.pipeline.stage import Context, Predictor, Stage
+from srlfw.stages.stage import Context, Predictor, Stage
 
 
 class Strategy(Stage):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.metadata import version
 from typing import Any
 
-from srlfw.reports.table import COUNT, Column, Table, columns
+from srlfw.studies.reports.table import COUNT, Column, Table, columns
 from srlfw.studies.results import CorpusResult, Results
 from srlfw.studies.systems import spelled
 

@@ -8,12 +8,12 @@ from itertools import permutations
 
 from srlfw.data.roles import CONTINUATION
 from srlfw.data.sentence import Sentence
-from srlfw.reports import charts
-from srlfw.reports.breakdowns import by_label, columns_by, common_scores, scores_by
-from srlfw.reports.standings import Standings
-from srlfw.reports.svg import Scale
-from srlfw.reports.table import COUNT, Column, Table, columns
 from srlfw.studies.arguments import DISTANCES, ERRORS, LENGTHS, WRONG_LABEL, Whole, propositions
+from srlfw.studies.reports import charts
+from srlfw.studies.reports.breakdowns import by_label, columns_by, common_scores, scores_by
+from srlfw.studies.reports.standings import Standings
+from srlfw.studies.reports.svg import Scale
+from srlfw.studies.reports.table import COUNT, Column, Table, columns
 from srlfw.studies.results import Scored
 
 MAPPED_ROLES = 12

@@ -1,0 +1,1 @@
+"""The contracts of a stage and of a strategy, and what their authors build on."""

@@ -1,0 +1,1 @@
+"""Labeling and converting files of any size, in blocks."""
