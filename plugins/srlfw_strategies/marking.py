@@ -20,10 +20,11 @@ from srlfw import (
 from srlfw_strategies.constraints import RoleStrategy
 
 UnitSpan = tuple[int, int, str]
+UNIT_HELP = "What arguments are made of: `chunk_by_chunk`, `word_by_word` or `branch_by_branch`"
 
 
 class Marking(RoleStrategy):
-    unit: UnitKind = named("chunk_by_chunk", "What arguments are made of: `chunk_by_chunk` or `word_by_word`")
+    unit: UnitKind = named("chunk_by_chunk", UNIT_HELP)
 
     @property
     def needs(self) -> set[Layer]:

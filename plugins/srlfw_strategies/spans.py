@@ -28,7 +28,7 @@ from srlfw import (
     tags_of,
 )
 from srlfw_strategies.classification import arguments_of
-from srlfw_strategies.marking import Marking
+from srlfw_strategies.marking import UNIT_HELP, Marking
 
 
 class Spans(Marking):
@@ -37,7 +37,7 @@ class Spans(Marking):
     name = "spans"
     structure = "segments"
 
-    unit: UnitKind = named("word_by_word", "What arguments are made of: `word_by_word` or `chunk_by_chunk`")
+    unit: UnitKind = named("word_by_word", UNIT_HELP)
     whole: TemplateList = Field(description="Templates of a whole candidate; `templates` describe its units")
     max_length: int = Field(60, ge=1, description="The most units in an argument")
 

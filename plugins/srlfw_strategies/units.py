@@ -2,13 +2,7 @@
 
 import numpy as np
 
-from srlfw import Batch, Ints, UnitKind, Units, ranges, rows_of
-
-
-def _words_around_predicates(batch: Batch) -> tuple[Ints, Ints]:
-    """For each predicate, its sentence's words, as a ragged array."""
-    sentences = batch.sentence_of_word[batch.predicates]
-    return ranges(batch.offsets[sentences], batch.offsets[sentences + 1])
+from srlfw import Batch, UnitKind, Units
 
 
 class WordByWord(UnitKind):
@@ -17,8 +11,7 @@ class WordByWord(UnitKind):
     name = "word_by_word"
 
     def units(self, batch: Batch) -> Units:
-        offsets, words = _words_around_predicates(batch)
-        return Units(batch, offsets, words, words + 1, batch.predicates)
+        return Units.around_predicates(batch)
 
 
 class ChunkByChunk(UnitKind):
@@ -28,10 +21,10 @@ class ChunkByChunk(UnitKind):
     needs = frozenset({"chunks"})
 
     def units(self, batch: Batch) -> Units:
-        offsets, words = _words_around_predicates(batch)
-        chunks = batch.chunks
+        around, chunks = Units.around_predicates(batch), batch.chunks
+        words = around.start
         chunk = chunks.of_word[words]
-        is_own = chunk == chunks.of_word[batch.predicates][rows_of(offsets)]
+        is_own = chunk == chunks.of_word[around.predicate]
         opens = np.flatnonzero(is_own | (chunks.start[chunk] == words))
         ends = np.where(is_own, words + 1, chunks.end[chunk])
-        return Units(batch, opens.searchsorted(offsets), words[opens], ends[opens], batch.predicates)
+        return Units(batch, opens.searchsorted(around.offsets), words[opens], ends[opens], batch.predicates)

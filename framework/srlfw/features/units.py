@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from srlfw.arrays import Ints, rows_of
+from srlfw.arrays import Ints, ranges, rows_of
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.features.batch import Batch, Remembering
 from srlfw.features.columns import Bag, Column
@@ -49,6 +49,13 @@ class Units(Remembering):
         """Each sentence as a sequence of its words."""
         words = np.arange(len(batch))
         return Units(batch, batch.offsets, words, words + 1)
+
+    @staticmethod
+    def around_predicates(batch: Batch) -> Units:
+        """For each predicate, its sentence as a sequence of words."""
+        sentences = batch.sentence_of_word[batch.predicates]
+        offsets, words = ranges(batch.offsets[sentences], batch.offsets[sentences + 1])
+        return Units(batch, offsets, words, words + 1, batch.predicates)
 
     def __len__(self) -> int:
         return len(self.start)

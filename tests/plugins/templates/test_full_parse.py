@@ -45,3 +45,14 @@ def test_paths_and_heads_equal_a_walk_down_each_sample_tree(registry, sample):
         path = "↑".join(phrase.label for phrase in reversed(predicates[shared - 1 : -1]))
         head = unit.sentence.words[span_of(own[shared])[1] - 1]
         assert values == [path, registry.create(srlfw.Language, "zh_ctb").normalize(head)]
+
+
+def test_branches_are_the_sisters_of_the_predicate_and_of_the_phrases_above_it(registry):
+    sentence = registry.create(srlfw.Format, "penn").parse(TREE)
+    sentence.props = [Proposition(4), Proposition(2)]
+    units = registry.create(srlfw.UnitKind, "branch_by_branch").units(
+        context_of(registry).batch([sentence] * 2)
+    )
+    around_verb, around_preposition = "保险公司 为工程 提供 了 服务", "保险公司 为 工程 提供了服务"
+    assert ["".join(unit.words) for unit in units.each()] == f"{around_verb} {around_preposition}".split() * 2
+    assert units.offsets.tolist() == [0, 5, 9, 14, 18]
