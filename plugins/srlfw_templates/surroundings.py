@@ -1,5 +1,7 @@
 """More of the sentence around a unit and its predicate than the paper uses."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from srlfw import Bag, Batch, Bools, Column, Ints, TemplateGroup, Units, once, template
@@ -7,6 +9,7 @@ from srlfw_templates.semantic_chunking import chunks_between, count_in, own_chun
 
 NEARBY_CHUNKS = 3
 FAR_WORDS = 8
+STEM_LENGTH = 4
 
 
 @once
@@ -106,6 +109,35 @@ class Inside(TemplateGroup):
         return units.batch.coarse_tags.bag(units.start, np.minimum(units.end, units.start + FAR_WORDS))
 
 
+class Usage(TemplateGroup):
+    """Not the paper's: what the forms of one verb share, and the word that shows its voice."""
+
+    name = "usage"
+    expressions = (
+        "position & predicate_stem & first_pos",
+        "predicate_stem & first_word",
+        "position & frame_roles & first_pos",
+        "position & word_before_predicate & predicate_pos",
+    )
+
+
+@template("predicate")
+def predicate_stem(units: Units) -> Column:
+    """The predicate's first four characters in lower case, which most of its inflections share."""
+    return _of_predicate(units, lambda word: word[:STEM_LENGTH])
+
+
+@template("predicate")
+def frame_roles(units: Units) -> Column:
+    """The core roles of the predicate's first frameset."""
+    return _of_predicate(units, lambda word: " ".join((units.batch.frames.get(word) or [[]])[0]))
+
+
+def _of_predicate(units: Units, describe: Callable[[str], str]) -> Column:
+    predicates = units.batch.words.select(units.batch.predicates)
+    return predicates.map(lambda word: describe(word.lower()))[units.sequence]
+
+
 @template("predicate", "pos")
 def predicate_coarse_pos(units: Units) -> Column:
     """The predicate's tag, less its finer distinctions."""
@@ -146,6 +178,7 @@ def word_after_predicate(units: Units) -> Column:
 
 
 TEMPLATES = (
+    Usage,
     NearbyChunks,
     OtherVerbs,
     Inside,
@@ -153,6 +186,8 @@ TEMPLATES = (
     word_distance,
     verbs_between,
     short_length,
+    predicate_stem,
+    frame_roles,
     word_before_predicate,
     word_after_predicate,
 )

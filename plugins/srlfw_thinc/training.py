@@ -1,4 +1,4 @@
-"""Maximizing the likelihood of the right labels, until held-out sequences stop gaining."""
+"""Maximizing the likelihood of the right labels, until held-out sequences get worse."""
 
 import numpy as np
 from thinc.api import Adam
@@ -23,14 +23,15 @@ def fit(
     if options.gpu and not reader and network.ops.device_type != "gpu":
         training.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
     trainer = _Trainer(options, network, examples, answers, random)
-    best, best_errors, best_epoch = {}, np.inf, 0
+    best, fewest_errors, best_epoch = {}, np.inf, 0
     for epoch in training.reporter.track(range(options.epochs), training.description):
         with network.blas.limit(limits=1):
             trainer.run_epoch(epoch)
         # The recent average of the weights is better than the last, and steady enough to stop by.
         with network.model.use_params(trainer.optimizer.averages):
-            if (errors := trainer.held_out_errors()) <= best_errors:
-                best, best_errors, best_epoch = network.state(), errors, epoch
+            errors = trainer.held_out_errors()
+            if errors <= fewest_errors + np.sqrt(fewest_errors) / 2:  # within chance, the later pass wins
+                best, fewest_errors, best_epoch = network.state(), min(errors, fewest_errors), epoch
         if epoch - best_epoch >= options.patience:
             break
     return best
@@ -77,6 +78,7 @@ class _Trainer:
 
         units = block.T.ravel()  # a sequence at a time
         scores = ops.to_numpy(emissions).swapaxes(0, 1).reshape(len(units), -1)
+        scores[np.arange(len(units)), self.answers[units]] -= self.options.margin
         offsets = np.arange(0, len(units) + 1, len(block))
         d_scores, d_transitions = chain_gradients(
             np.where(self.viable[units], scores, FORBIDDEN), self._transitions(), offsets, self.answers[units]

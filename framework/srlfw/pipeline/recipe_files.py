@@ -40,8 +40,7 @@ def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, .
     """The whole of a recipe that stands in the file at `path`."""
     table = anchor_paths(table, path)
 
-    def base_of(child: dict[str, Any]) -> dict[str, Any]:
-        name = str(child.pop("extends"))
+    def base_of(name: str) -> dict[str, Any]:
         try:
             base = find_file(name, folder=path.parent)
             if base.resolve() == path.resolve():  # a user's m2_svm.toml may extend the shipped one
@@ -51,18 +50,24 @@ def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, .
         return read_recipe(base, (*extended_by, path.resolve()))
 
     def within_stages(value: Any) -> Any:
-        """A stage, at any depth, may extend the last stage of another recipe."""
+        """A stage, at any depth, may extend a stage of another recipe, named as `RECIPE#STAGE`."""
         if not isinstance(value, dict):
             return value
         stage = {key: within_stages(inner) for key, inner in value.items()}
         if "extends" not in stage:
             return stage
-        stages = [inner for inner in _as_table(base_of(stage).get("stages")).values() if inner]
-        return merge(_as_table(stages[-1] if stages else None), stage)
+        recipe, _, name = str(stage.pop("extends")).partition("#")
+        stages = {key: inner for key, inner in _as_table(base_of(recipe).get("stages")).items() if inner}
+        if not name and len(stages) == 1:
+            (name,) = stages
+        if name not in stages:
+            choices = ", ".join(f'"{recipe}#{key}"' for key in stages)
+            raise SrlfwError(f"{path}: extends: name one of that recipe's stages: {choices or 'it has none'}")
+        return merge(_as_table(stages[name]), stage)
 
     if "stages" in table:
         table["stages"] = within_stages(table["stages"])
-    return merge(base_of(table), table) if "extends" in table else table
+    return merge(base_of(str(table.pop("extends"))), table) if "extends" in table else table
 
 
 def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from typing import Any, TypeAlias
 from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError, unknown
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.recipe_files import anchor_paths, follow_extends, merge, plugin_files, with_setting
+from srlfw.pipeline.recipe_files import follow_extends, merge, plugin_files, with_setting
 from srlfw.plugins.registry import Registry
 from srlfw.studies.definition import Ablation, Study
 
@@ -79,7 +79,7 @@ def entrants(study: Study, path: Path, registry: Registry) -> list[Entrant]:
         raise SrlfwError(f"{path}: two systems have one name; write one of them as [systems.OTHER_NAME]")
     found: list[Entrant] = []
     for family, own in declared.items():
-        written = overlay(_resolve(family, declared, path), anchor_paths(study.common, path))
+        written = overlay(_resolve(family, declared, path), follow_extends(study.common, path))
         where = f"{path}: {family}"
         grid = _choices(study.grid, f"{path}: grid") | _choices(own.get("grid", {}), f"{where}: grid")
         space = _choices(own.get("tune", study.tune), f"{where}: tune")
@@ -112,7 +112,7 @@ def _resolve(
         base = _resolve(str(parent), declared, path, (*seen, name))
     else:
         base = follow_extends({"extends": parent}, path)
-    return overlay(base, anchor_paths(own, path))
+    return overlay(base, follow_extends(own, path))
 
 
 def overlay(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -200,7 +200,10 @@ def ablated(system: System, ablations: list[Ablation]) -> list[System]:
                 kept = rest if isinstance(members, list) else {other: members[other] for other in rest}
                 place = f" in {short.removesuffix('.templates')}" if len(keys) > 1 else ""
                 tables[f"without {spelled(member)}{place}"] = with_setting(whole, key, kept)
-        tables |= {name: overlay(whole, changes) for name, changes in ablation.variants.items()}
+        tables |= {
+            name: overlay(whole, follow_extends(changes, Path(system.source)))
+            for name, changes in ablation.variants.items()
+        }
     variants = [system.changed(name, table) for name, table in tables.items()]
     for variant in variants:
         if system.layer not in variant.recipe.predicts:

@@ -93,3 +93,12 @@ def test_a_mistake_is_named_before_any_work(setting, message):
 def test_an_unknown_recipe_gets_its_near_match():
     with pytest.raises(SrlfwError, match="did you mean 'm2_svm'"):
         load(name="recipes/m2_svn.toml")
+
+
+def test_a_stage_names_the_stage_that_it_extends_if_there_are_several(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text('stages.first.extends = "m2_svm#chunks"')
+    assert load_recipe(path).stages["first"] == load_recipe("chunk_svm").stages["chunks"]
+    path.write_text('stages.first.extends = "m2_svm"')
+    with pytest.raises(SrlfwError, match='stages: "m2_svm#chunks", "m2_svm#roles"'):
+        load_recipe(path)

@@ -9,7 +9,7 @@ import pytest
 import srlfw
 from srlfw.pipeline.recipe_files import SHIPPED
 from srlfw.studies.definition import Study, load_study
-from srlfw.studies.systems import entrants
+from srlfw.studies.systems import ablated, entrants
 
 TOY = 'recipes = ["toy"]\n'
 ROW = '[[tables]]\ntitle = "t"\nrows = [{{ name = "r", {} }}]'
@@ -116,3 +116,14 @@ def test_the_manual_has_every_key_and_its_examples_are_valid(registry):
     for text, systems in (whole, 4), ('recipes = ["m1_svm", "m2_svm"]\n' + tables, 2):
         Path("example.toml").write_text(text)
         assert len(entrants(*load_study("example.toml", {}, registry), registry)) == systems
+
+
+def test_a_stage_may_extend_another_recipes_wherever_a_study_changes_one(registry):
+    change = 'stages.chunks.extends = "chunk_crf"\n'
+    Path("mine.toml").write_text(
+        f'[systems.own]\nextends = "m1_svm"\n{change}'
+        f'[systems.plain]\nextends = "m1_svm"\n[[ablations]]\nsystem = "plain"\nvariants.crf.{change}'
+    )
+    own, plain = entrants(*load_study("mine.toml", {}, registry), registry)
+    for system in own.system, *ablated(plain.system, plain.ablations):
+        assert system.recipe.stages["chunks"].learner.name == "crf"

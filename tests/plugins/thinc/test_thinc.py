@@ -72,7 +72,7 @@ def test_the_encoder_sees_the_whole_sequence_and_repeats_under_a_seed(registry):
     assert (first.emissions != other.emissions).any()
 
 
-def test_training_stops_when_held_out_sequences_stop_gaining(registry):
+def test_training_stops_when_held_out_sequences_get_worse(registry):
     class Counting(Reporter):
         epochs = 0
 
