@@ -34,10 +34,11 @@ def list_plugins(
 ) -> None:
     """Show every registered name, with its package, options and purpose."""
     from srlfw.plugins.reference import reference
+    from srlfw.studies.definition import Study
 
     registry = srlfw.Registry()
     if markdown:
-        print(reference(registry, srlfw.Recipe), end="")
+        print(reference(registry, {"Recipe keys": srlfw.Recipe, "Study keys": Study}), end="")
     else:
         for kind, entries in groupby(registry, lambda entry: entry.kind):
             rows = [(entry.name, entry.package, entry.summary, ", ".join(entry.options)) for entry in entries]

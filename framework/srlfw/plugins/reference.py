@@ -43,14 +43,11 @@ def markdown_table(headers: Sequence[str], rows: Iterable[Sequence[str]]) -> str
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
-def reference(registry: Registry, recipe: type[Options]) -> str:
-    """A Markdown page of a recipe's keys, and of every registered name."""
-    parts = [
-        "# Reference",
-        "`srlfw plugins list --markdown` writes this page.",
-        "## Recipe keys",
-        _options(recipe.model_fields),
-    ]
+def reference(registry: Registry, files: Mapping[str, type[Options]]) -> str:
+    """A Markdown page of the keys of these files, by heading, and of every registered name."""
+    parts = ["# Reference", "`srlfw plugins list --markdown` writes this page."]
+    for heading, options in files.items():
+        parts += [f"## {heading}", _options(options.model_fields)]
     for kind, group in groupby(registry, lambda entry: entry.kind):
         entries = sorted(group, key=lambda entry: (not members(entry), entry.name))
         rows = [

@@ -63,10 +63,14 @@ class Study(Options):
     recipes: list[str] = Field([], description="Recipes to compare as they are, by name or path")
     systems: dict[str, dict[str, Any]] = Field({}, description="Recipes written here, by name")
     common: dict[str, Any] = Field({}, description="Changes to every recipe")
-    grid: dict[str, Any] = Field({}, description="Values of recipe keys; each combination is a system")
-    corpora: list[str] = Field([], description="Names or paths; the recipes' own corpus by default")
+    grid: dict[str, Any] = Field(
+        {}, description="Values of recipe keys; each combination is a system, up to 100"
+    )
+    corpora: list[str] = Field([], description="Each gets its own ranking; the recipes' own by default")
     seeds: list[Seed] = Field([0], min_length=1, description="Each system is trained once with each")
-    split: Literal["dev", "test"] = Field("test", description="Where the chosen systems are ranked")
+    split: Literal["dev", "test"] = Field(
+        "test", description="Where the chosen systems are ranked; `dev` leaves test unscored"
+    )
     folds: int | None = Field(None, ge=2, description="In place of dev, cross-validate over train and dev")
     trials: int = Field(1, ge=1, le=1000, description="How many settings each system tries on dev")
     tune: dict[str, Any] = Field({}, description="Values to try, by `LEARNER.OPTION` or by recipe key")

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import srlfw
-from srlfw.plugins.reference import reference
-
 
 @pytest.mark.parametrize("kind", ["template", "learner", "strategy"])
 def test_a_new_plugin_installs_and_passes_its_own_tests(cli, kind, tmp_path):
@@ -42,7 +39,7 @@ def test_show_gives_options_with_their_defaults(cli):
     assert ["beam", "4"] in [line.split()[:2] for line in cli("plugins", "show", "svm").out.splitlines()]
 
 
-def test_the_reference_page_is_current(registry):
+def test_the_reference_page_is_current(cli):
     page = Path(__file__).parents[3] / "docs" / "reference.md"
     advice = "run: srlfw plugins list --markdown > docs/reference.md"
-    assert page.read_text("utf-8") == reference(registry, srlfw.Recipe), advice
+    assert page.read_text("utf-8") == cli("plugins", "list", "--markdown").out, advice
