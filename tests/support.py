@@ -3,6 +3,7 @@
 import json
 import re
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def stage_of(registry, strategy, templates=("word",), learner="svm", **options):
 
 def write_jsonl(path, records):
     lines = [srlfw.to_json(r) if isinstance(r, Sentence) else json.dumps(r) + "\n" for r in records]
-    path.write_text("".join(lines), "utf-8")
+    Path(path).write_text("".join(lines), "utf-8")
     return path
 
 

@@ -111,4 +111,4 @@ def write_texts(texts: Iterable[str], out: PathLike | IO[str]) -> None:
 
 def refuse_to_overwrite(out: Path | None, *inputs: PathLike | None) -> None:
     if out and out.is_file() and any(path and Path(path).exists() and out.samefile(path) for path in inputs):
-        raise SrlfwError(f"{out} is also an input, which writing it would destroy; choose another --out")
+        raise SrlfwError(f"{out} is also an input, which writing it would destroy; choose another file")

@@ -20,7 +20,7 @@ class Conll2000(Columns):
         last = [row[-1] for row in rows]
         return (
             len(rows[0]) in (2, 3)
-            and (is_span_tag(last[0]) or last[0] == PLACEHOLDER)
+            and sum(is_span_tag(tag) or tag == PLACEHOLDER for tag in last[:2]) == 2  # "Plan B" is text
             and not has_predicate_tag(last)
         )
 

@@ -30,12 +30,17 @@ class Slashed(Format):
     suffixes = (".slashed",)
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        tokens = [token.rpartition("/") for token in fields(lines[0])]
-        is_url = len(tokens) == 1 and "://" in lines[0]
-        return all(word and _looks_like_tag(tag) for word, _, tag in tokens) and not (
-            is_url
-            or lines[0].startswith(('{"', "<"))
-            or any(" [" in f" {line}" and line.endswith("]") for line in lines)
+        """One token shows little, since Chinese text has no spaces and may end in km/h or TCP/IP."""
+        first = fields(lines[0])
+        tokens = [
+            token.rpartition("/") for token in (first if len(first) > 1 else fields(" ".join(lines[:3])))
+        ]
+        return (
+            len(tokens) > 1
+            and not (len(first) == 1 and "://" in lines[0])
+            and all(word and _looks_like_tag(tag) for word, _, tag in tokens)
+            and not lines[0].startswith(('{"', "<"))
+            and not any(" [" in f" {line}" and line.endswith("]") for line in lines)
         )
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:

@@ -49,8 +49,8 @@ class Marking(RoleStrategy):
             spans += own
         if exact < total:
             context.note(
-                f"{total - exact:,} of {total:,} training arguments cut a unit, overlap something or are too "
-                "long; each is learned as the free units that lie wholly inside it, if it is not too long"
+                f"{total - exact:,} of {total:,} training arguments cannot be labeled exactly "
+                f"{self.unit.name.replace('_', ' ')}, so they are learned in part or not at all"
             )
         return spans
 

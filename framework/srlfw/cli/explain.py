@@ -8,29 +8,30 @@ from typing import Annotated
 
 from rich.console import Group, RenderableType
 from rich.text import Text
-from typer import Argument, Option
+from typer import Option
 
 import srlfw
-from srlfw.cli.options import Encoding, FormatName, ModelPath, PluginFiles
+from srlfw.cli.options import DictionaryFile, Encoding, FormatName, InputFile, ModelPath, PluginFiles
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.cli.views import sentence_view, table
-from srlfw.files import refuse_to_overwrite, write_texts
+from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
 
 
 def explain(
     model: ModelPath,
-    file: Annotated[str, Argument(help="The text or sentences to explain, or - for standard input.")] = "-",
+    file: InputFile = STANDARD_INPUT,
     html: Annotated[Path | None, Option(help="Write a page with every feature, and the tree.")] = None,
     top: Annotated[int, Option(min=1, help="How many features to show for each unit on a terminal.")] = 3,
     limit: Annotated[int, Option(min=1, help="How many sentences to explain.")] = 20,
+    dictionary: DictionaryFile = None,
     format: FormatName = None,
     encoding: Encoding = None,
     plugins: PluginFiles = None,
 ) -> None:
     """Show each stage's units, the features that decided their labels, and the runners-up."""
-    refuse_to_overwrite(html, model, model / "model.srlfw", file)
+    refuse_to_overwrite(html, model, model / "model.srlfw", file, dictionary)
     with reporting(bars=False):
-        loaded = srlfw.load(model, plugins=plugins or ())
+        loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
         with srlfw.open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
             every = srlfw.explain(loaded, source)
             if html:

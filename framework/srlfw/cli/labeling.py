@@ -1,35 +1,43 @@
 """`srlfw label` and `convert`."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, cast
 
 from typer import Argument, Option
 
 import srlfw
-from srlfw.cli.options import Encoding, FormatName, Jobs, ModelPath, OutFile, PluginFiles, SplitName
+from srlfw.cli.options import (
+    DictionaryFile,
+    Encoding,
+    FormatName,
+    InputFile,
+    Jobs,
+    ModelPath,
+    OutFile,
+    PluginFiles,
+    SplitName,
+)
 from srlfw.cli.terminal import reporting, say
 from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
-
-DEFAULT_FORMAT = "jsonl"
 
 
 def label(
     model: ModelPath,
-    file: Annotated[str, Argument(help="The text or sentences to label, or - for standard input.")] = "-",
+    file: InputFile = STANDARD_INPUT,
     format: FormatName = None,
     to: Annotated[
         str | None,
-        Option(help="The output's format.", show_default="jsonl, or a readable view on a terminal"),
+        Option(
+            help="The output's format.",
+            show_default="by --out's suffix, or jsonl; on a terminal, a readable view",
+        ),
     ] = None,
     jobs: Jobs = 1,
     out: OutFile = None,
     keep: Annotated[list[str] | None, Option(help="Use this layer of the input, such as chunks.")] = None,
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Leave out less confident arguments.")] = 0,
-    dictionary: Annotated[
-        Path | None, Option(help="A file of terms to keep whole, one on each line.")
-    ] = None,
+    dictionary: DictionaryFile = None,
     keep_going: Annotated[
         bool, Option("--keep-going", help="Write an error record for a bad line, and fail only at the end.")
     ] = False,
@@ -53,7 +61,7 @@ def label(
     with reporting(not on_terminal and not is_typed) as reporter:
         srlfw.label_file(
             loaded, file, out or sys.stdout, format=format, encoding=encoding,
-            to=Readable() if readable else to or DEFAULT_FORMAT, keep=kept, replace=replaced,
+            to=Readable() if readable else to, keep=kept, replace=replaced,
             min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
             reporter=reporter,
         )  # fmt: skip
@@ -61,7 +69,9 @@ def label(
 
 def convert(
     source: Annotated[str, Argument(help="A file, - for standard input, or a corpus.", metavar="FILE|NAME")],
-    to: Annotated[str, Option(help="The output's format.")],
+    to: Annotated[
+        str | None, Option(help="The output's format.", show_default="by --out's suffix, or jsonl")
+    ] = None,
     split: Annotated[
         SplitName | None, Option(case_sensitive=False, help="One split of a corpus.", show_default="all")
     ] = None,
@@ -72,9 +82,11 @@ def convert(
     widen: Annotated[bool, Option("--widen", help="Widen roles on head words to spans.")] = False,
 ) -> None:
     """Write a file or a corpus in another format."""
+    from srlfw.streaming.files import output_format
+
     refuse_to_overwrite(out, source)
     registry = srlfw.Registry()
-    target = registry.create(srlfw.Format, to)
+    target = output_format(to, out or sys.stdout, registry)
     with reporting(out is not None or not sys.stdout.isatty()) as reporter:
         sentences = srlfw.sentences_of(
             source, split.value if split else None, format, encoding,

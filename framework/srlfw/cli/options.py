@@ -1,10 +1,14 @@
 """The arguments and options that several commands share."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
+
+from srlfw.errors import SrlfwError
+from srlfw.files import STANDARD_INPUT
 
 
 class SplitName(StrEnum):
@@ -18,6 +22,18 @@ def _unless_standard_output(path: Path | None) -> Path | None:
     return None if str(path) in ("-", "/dev/stdout", "/dev/fd/1") else path
 
 
+def _existing(file: str) -> str:
+    if file != STANDARD_INPUT and not os.path.exists(file):  # noqa: PTH110 - a long text is no valid path
+        raise SrlfwError(
+            f"there is no file {file}; text itself goes to standard input: echo TEXT | srlfw ..."
+        )
+    return file
+
+
+InputFile = Annotated[
+    str, Argument(callback=_existing, help="A file of text or sentences, or - for standard input.")
+]
+DictionaryFile = Annotated[Path | None, Option(help="A file of terms to keep whole, one on each line.")]
 ModelPath = Annotated[Path, Argument(help="A model file, or the folder of a run.", show_default=False)]
 CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
 ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]

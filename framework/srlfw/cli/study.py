@@ -13,7 +13,7 @@ import srlfw
 from srlfw.cli import views
 from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName, Jobs
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.pipeline.recipe_files import parse_setting
+from srlfw.pipeline.recipe_files import parse_setting, shipped_names
 
 if TYPE_CHECKING:
     from srlfw.studies.reports.table import Table
@@ -24,7 +24,7 @@ UNBROKEN_CHARACTERS = 24
 
 
 def study(
-    study: Annotated[str, Argument(help="A study file, or a shipped study's name such as learners.")],
+    study: Annotated[str, Argument(help=f"A study file, or a shipped study: {shipped_names('studies')}.")],
     corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the study's")] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the study.")
@@ -34,11 +34,15 @@ def study(
         str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
     ] = None,
     out: Annotated[
-        Path | None, Option(help="The study's folder, where it resumes.", show_default="runs/study-NAME")
+        Path | None,
+        Option(help="The study's folder, where it resumes.", show_default="runs/study-NAME[-CORPUS]"),
     ] = None,
     sentences: Annotated[
         bool, Option(help="Quote the corpus in the report. Leave it out for licensed text.")
     ] = True,
+    all_tables: Annotated[
+        bool, Option("--all-tables", help="Print every table, and not only the main ones.")
+    ] = False,
     format: FormatName = None,
     encoding: Encoding = None,
 ) -> None:
@@ -48,8 +52,9 @@ def study(
             study, corpus, settings=dict(map(parse_setting, settings or ())), jobs=jobs, scheduler=scheduler,
             out=out, sentences=sentences, format=format, encoding=encoding, reporter=reporter,
         )  # fmt: skip
-    for table in sorted(run.tables.values(), key=lambda table: table.headline):  # the last stay in sight
-        _show(table, len(table.rows) if table.headline else DETAIL_ROWS)
+    for table in run.tables.values():
+        if table.headline or all_tables:
+            _show(table, len(table.rows) if table.headline else DETAIL_ROWS)
     results = run.results
     say(f"Ran {results.cells_run:,} cells and reused {results.cells_reused:,}. The report:")
     say(f"  {run.folder / 'report.html'}", "bold")

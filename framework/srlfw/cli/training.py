@@ -26,13 +26,13 @@ from srlfw.cli.options import (
 from srlfw.cli.study import show_comparison
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.cli.views import report_view, sentence_view
-from srlfw.pipeline.recipe_files import parse_setting
+from srlfw.pipeline.recipe_files import parse_setting, shipped_names
 
 SHOWN_SENTENCES = 3
 
 
 def run(
-    recipe: Annotated[str, Argument(help="A recipe file, or a shipped recipe's name such as m2_svm.")],
+    recipe: Annotated[str, Argument(help=f"A recipe file, or a shipped recipe: {shipped_names()}.")],
     corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the recipe's")] = None,
     split: ScoredSplit = SplitName.dev,
     settings: Annotated[
@@ -81,7 +81,7 @@ def evaluate(
     encoding: Encoding = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Score a saved model on a corpus."""
+    """Score a saved model on a corpus's split, or on all of a file that it was not trained on."""
     with reporting() as reporter:
         result = srlfw.evaluate(
             srlfw.load(model, plugins=plugins or ()), corpus, split=split.value, jobs=jobs, format=format,
@@ -92,7 +92,9 @@ def evaluate(
 
 def score(
     gold: Annotated[str, Argument(help="The file of right answers.")],
-    predicted: Annotated[str, Argument(help="The file of predictions, for the same sentences.")],
+    predicted: Annotated[
+        str, Argument(help="The file of predictions for the same sentences, or a run's folder.")
+    ],
     other: Annotated[
         str | None, Argument(help="A second such file, to test whether the two differ.", show_default=False)
     ] = None,
@@ -106,6 +108,7 @@ def score(
     as_json: AsJson = False,
 ) -> None:
     """Score a file of predictions, or compare two, whoever made them."""
+    predicted, other = _predictions(predicted), other and _predictions(other)
     main = cast("srlfw.Layer | None", layer)
     reading: dict[str, Any] = {
         "format": format, "encoding": encoding,
@@ -121,13 +124,21 @@ def score(
         show_comparison(comparison)
 
 
+def _predictions(path: str) -> str:
+    from srlfw.pipeline.running import PREDICTIONS_FILE
+
+    return str(Path(path, PREDICTIONS_FILE)) if Path(path).is_dir() else path
+
+
 def _show(report: srlfw.Report, as_json: bool) -> None:
     if as_json:
         print(json.dumps(report.record(), indent=2, ensure_ascii=False))
         return
     if details := report.details:
-        title = "{recipe} on {corpus} {split}, given ".format_map(details) + (
-            ", ".join(details["given"]) or "raw text"
+        given = ", ".join(details["given"]) or "raw text"
+        title = (
+            "{recipe} on {corpus} {split}".format_map(details)
+            + f" ({report.sentences:,} sentences), given {given}"
         )
         console().print(printable(title), style="bold", end="\n\n")
     console().print(report_view(report))

@@ -41,6 +41,7 @@ class CorpusReader(Component):
 
     kind = "corpus"
     selectors = ("reader",)
+    shorthands = ("name", "language", "license")
     license: ClassVar[str] = "unknown"
     download: ClassVar[Download | None] = None
 

@@ -31,12 +31,18 @@ def load_corpus(
     encoding: str | None = None,
     *,
     language: str | None = None,
+    whole_as: Split | None = None,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Corpus:
-    """Read a registered corpus, one file, a folder of splits, or what a corpus TOML describes."""
+    """Read a registered corpus, one file, a folder of splits, or what a corpus TOML describes.
+
+    One file is split three ways, unless `whole_as` names the split that all of it is.
+    """
     registry, reporter = registry or Registry(), reporter or Reporter()
     table, folder = _describe(corpus, registry)
+    if whole_as and is_one_file(corpus, registry):
+        table[whole_as] = table.pop("all")
     given = {"format": format, "encoding": encoding, "language": language}
     table |= {key: value for key, value in given.items() if value}
     if _is_toml(corpus) and table.get("format") in _layouts(registry):
@@ -70,6 +76,10 @@ def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Pat
     if _is_toml(path):
         return table | read_toml(path), path.parent
     return table | {"all": path}, Path()
+
+
+def is_one_file(corpus: PathLike, registry: Registry) -> bool:
+    return not _is_toml(corpus) and "all" in _describe(corpus, registry)[0]
 
 
 def _layouts(registry: Registry) -> list[str]:
@@ -116,7 +126,7 @@ def sentences_of(
     A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
     """
     registry = registry or Registry()
-    if not split and not _is_toml(source) and "all" in _describe(source, registry)[0]:
+    if not split and is_one_file(source, registry):
         sentences = read(source, format, encoding, registry=registry)
         return (
             map(partial(_add_chunks, language=registry.create(Language, language)), sentences)

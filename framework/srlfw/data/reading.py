@@ -65,9 +65,15 @@ def read(
 def _choices(path: PathLike, registry: Registry, format: str | Format | None) -> list[Format]:
     if format:
         return [registry.create(Format, format) if isinstance(format, str) else format]
-    formats = [registry.create(Format, name) for name in registry.names("format")]
-    suffix = plain_suffix(path)
-    return [format for format in formats if suffix in format.suffixes] or formats
+    return formats_by_suffix(path, registry) or _formats(registry)
+
+
+def formats_by_suffix(path: PathLike, registry: Registry) -> list[Format]:
+    return [format for format in _formats(registry) if plain_suffix(path) in format.suffixes]
+
+
+def _formats(registry: Registry) -> list[Format]:
+    return [registry.create(Format, name) for name in registry.names("format")]
 
 
 def _look_ahead(lines: Iterator[str], characters: int) -> tuple[list[str], Iterator[str]]:

@@ -58,6 +58,8 @@ def from_record(record: Any) -> Sentence:
         known = msgspec.convert(record, _Sentence)
         if known.get("words") is None and known.get("text") is None:
             raise RecordError('a sentence needs "words" or "text"')
+        if isinstance(record.get("predicates"), list) and "props" not in record:
+            raise RecordError('write predicates as "props": [{"predicate": 1}]')
         words = known.get("words") or []
         tree = _whole_tree(record["tree"], len(words)) if known.get("tree") is not None else None
     except msgspec.ValidationError as error:

@@ -51,6 +51,8 @@ class Files(CorpusReader):
             return list(map(widen, found) if self.widen else found)
 
         splits = _split_whole(sentences("all"), reporter)
+        if paths["all"]:
+            reporter.note(f"Split the sentences into {', '.join(f'{len(splits[s]):,} {s}' for s in SPLITS)}.")
         for split in SPLITS:
             splits[split] += sentences(split)
         return Corpus(self.name, splits)

@@ -43,10 +43,16 @@ def evaluate(
     encoding: str | None = None,
     reporter: Reporter | None = None,
 ) -> Run:
-    """Score a model on a corpus's split, showing it only the layers that its recipe gives."""
+    """Score a model on a corpus's split, showing it only the layers that its recipe gives.
+
+    One file is scored whole, unless it has the name of the one that the model was trained on.
+    """
     reporter = reporter or Reporter()
     if not isinstance(corpus, Corpus):
-        corpus = load_corpus(corpus, format, encoding, registry=model.registry, reporter=reporter)
+        whole_as = None if Path(corpus).resolve().name == model.content["corpus"]["name"] else split
+        corpus = load_corpus(
+            corpus, format, encoding, whole_as=whole_as, registry=model.registry, reporter=reporter
+        )
     return evaluate_on(model, corpus, split, jobs=jobs, reporter=reporter)
 
 

@@ -59,7 +59,7 @@ def _use_stand_ins(
             recipe = recipe.model_copy(update={"stages": recipe.stages | {name: stage}})
         if stage.is_stand_in:
             summary = registry.entry(stage.kind, stage.name).summary
-            context.within(name).note(f"there are no {stage.gives} to learn from. {summary}")
+            context.within(name).note(f"no sentence has the {stage.gives} to learn from. {summary}")
             gold = [sentence.without([stage.gives]) for sentence in gold]
             stage.load({}, context).predict(context.batch([s for s in gold if has_all(s, stage.needs)]))
     return recipe, gold

@@ -35,16 +35,25 @@ def sentence_of(
     return Sentence(list(words), None if pos is None else list(pos), props=props).check()
 
 
+def raw_sentence(text: str) -> Sentence:
+    """A byte order mark that `open` let through counts as a space, so that offsets still hold."""
+    return Sentence(text=f" {text[1:]}" if text.startswith("\ufeff") else text)
+
+
 def as_sentences(inputs: Iterable[Input]) -> Iterator[Sentence]:
     """Texts and lists of words are numbered like the lines of a file, and blank ones skipped like them."""
-    if isinstance(inputs, str | bytes | Sentence):
+    if isinstance(inputs, str | bytes) or not isinstance(inputs, Iterable):
         raise SrlfwError("a stream of inputs is wanted: call model(text) on one string, or put it in a list")
+    return _numbered(inputs)
+
+
+def _numbered(inputs: Iterable[Input]) -> Iterator[Sentence]:
     for number, given in enumerate(inputs, 1):
         if isinstance(given, Sentence):
             yield given
         elif isinstance(given, str):
             if given.strip():
-                yield Sentence(text=given, input_line=number)
+                yield replace(raw_sentence(given), input_line=number)
         elif isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
             yield replace(sentence_of(given), input_line=number)
         else:

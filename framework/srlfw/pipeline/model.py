@@ -14,7 +14,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
 from srlfw.pipeline import storage
-from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, sentence_of
+from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
@@ -89,7 +89,7 @@ class Model:
         if pos is not None or predicates is not None:
             raise SrlfwError("`pos` and `predicates` go with a list of words")
         if isinstance(given, str):
-            return Sentences(self.label([Sentence(text=given)] if given.strip() else []))
+            return Sentences(self.label([raw_sentence(given)] if given.strip() else []))
         return self.label(given)
 
     def label(
@@ -206,6 +206,8 @@ def load(
     `dictionary` is terms to keep whole in raw text, or a file that has one on each line.
     """
     file = model_file(path)
+    if not file.exists():
+        raise SrlfwError(f"there is no model at {file}; `srlfw run RECIPE` trains one, and says where it is")
     content, terms = storage.load(file), read_terms(dictionary)
     if terms and not content.get("conventions"):
         raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")

@@ -11,7 +11,7 @@ from srlfw.data.sentence import LAYERS, Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
-from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, with_setting
+from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, with_settings
 from srlfw.plugins.component import Options, Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Metric
@@ -20,6 +20,8 @@ from srlfw.stages.stage import Stage
 
 
 class Recipe(Options):
+    shorthands = ("extends",)
+
     name: str = Field("recipe", description="What runs and reports call it; the file's name by default")
     description: str = Field("", description="One line on what it is for")
     corpus: str = Field("sample", description="A corpus's name or path")
@@ -105,7 +107,6 @@ def load_recipe(
     """Read a shipped recipe or a file. `settings` maps dotted keys to values that replace the file's."""
     path = find_file(recipe)
     table = {"name": path.stem} | read_recipe(path)
-    for key, value in (settings or {}).items():
-        table = with_setting(table, key, value)
+    table = with_settings(table, settings or {})
     registry = (registry or Registry()).with_files(plugin_files(table, recipe))
     return Recipe.from_table(table, registry, str(recipe))

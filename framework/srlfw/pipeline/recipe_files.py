@@ -30,6 +30,10 @@ def find_file(name: PathLike, kind: str = "recipe", shipped: Path = SHIPPED, fol
     return known[stem]
 
 
+def shipped_names(folder: str = "") -> str:
+    return ", ".join(sorted(file.stem for file in (SHIPPED / folder).glob("*.toml")))
+
+
 def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     if path.resolve() in extended_by:
         raise SrlfwError(f"{path} extends itself")
@@ -118,11 +122,22 @@ def with_setting(table: Mapping[str, Any], key: str, value: Any) -> dict[str, An
     return {**table, first: with_setting(_as_table(table.get(first)), rest, value) if rest else value}
 
 
+def with_settings(table: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of a recipe with dotted keys set. A new stage that names no component is a typing mistake."""
+    changed, stages = dict(table), _as_table(table.get("stages"))
+    for key, value in settings.items():
+        changed = with_setting(changed, key, value)
+    for name, stage in _as_table(changed.get("stages")).items():
+        if name not in stages and not _as_table(stage).keys() & {*_SELECTORS}:
+            raise unknown("stage", name, stages)
+    return changed
+
+
 def parse_setting(setting: str) -> tuple[str, Any]:
     """Read `KEY=VALUE`. The value is TOML, and a bare word is a string."""
     key, equals, text = (part.strip() for part in setting.partition("="))
     if not equals or not key:
-        raise SrlfwError(f"cannot read the setting {setting!r}; write it like stages.roles.learner=crf")
+        raise SrlfwError(f"cannot read the setting {setting!r}; write it as KEY=VALUE, like seed=1")
     try:
         return key, tomllib.loads(f"value = {text}")["value"]
     except tomllib.TOMLDecodeError as error:

@@ -14,6 +14,8 @@ from typing import Any
 from srlfw.data.corpus import Corpus, Split
 from srlfw.data.loading import load_corpus
 from srlfw.data.records import to_json
+from srlfw.data.sentence import Sentence
+from srlfw.data.user_corpus import wording
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.evaluation import Run, evaluate_on
@@ -26,6 +28,7 @@ from srlfw.reporting import Reporter
 METRICS_FILE = "metrics.json"
 PREDICTIONS_FILE = "predictions.jsonl"
 RUN_FILES = (MODEL_FILE, PREDICTIONS_FILE, METRICS_FILE)
+USUAL_REPEATS = 0.1  # real text repeats some short sentences, such as "Thanks."
 
 
 def run(
@@ -51,9 +54,9 @@ def run(
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus or checked.corpus, format, encoding, registry=registry, reporter=reporter)
     sentences = corpus.split("train")
-    corpus.split(split)
     if checked.train_on_dev and split == "test":
         sentences = sentences + corpus.splits.get("dev", [])
+    _note_shared(sentences, corpus.split(split), split, reporter)
 
     began = time.process_time()
     model = train(checked, corpus, sentences, jobs=jobs, registry=registry, reporter=reporter)
@@ -63,6 +66,14 @@ def run(
     folder = _new_folder(checked.name) if out is None else Path(out)
     _write(result, folder, force)
     return replace(result, folder=folder)
+
+
+def _note_shared(trained: list[Sentence], scored: list[Sentence], split: Split, reporter: Reporter) -> None:
+    seen = set(map(wording, trained))
+    if (shared := sum(wording(sentence) in seen for sentence in scored)) > USUAL_REPEATS * len(scored):
+        reporter.note(
+            f"{shared:,} of the {len(scored):,} {split} sentences are in train too, which inflates the score."
+        )
 
 
 def _check_folder(folder: Path, force: bool) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
+import signal
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack
 from importlib.metadata import version
@@ -13,7 +14,7 @@ from typing import IO, Any
 
 from srlfw.data.formats import Format, Record
 from srlfw.data.losses import Losses
-from srlfw.data.reading import open_source
+from srlfw.data.reading import formats_by_suffix, open_source
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, write_texts
@@ -24,6 +25,7 @@ from srlfw.reporting import Reporter
 from srlfw.streaming.blocks import Block, Choices, Labeler
 from srlfw.streaming.journal import Journal, journal_of, key_of
 
+DEFAULT_FORMAT = "jsonl"
 BLOCK_CHARACTERS = 300_000
 RECORD_CHARACTERS = 100  # what a record costs besides its length
 BLOCK_WORDS = 1000
@@ -47,6 +49,13 @@ def convert(
     return _texts(_tracked(map(written, batches), "Converting", reporter), target, reporter)
 
 
+def output_format(to: str | Format | None, out: PathLike | IO[str], registry: Registry) -> Format:
+    """The format that is asked for, or else the one that the file's suffix names, or else JSONL."""
+    if to is None and isinstance(out, str | os.PathLike):
+        to = next(iter(formats_by_suffix(out, registry)), None)
+    return to if isinstance(to, Format) else registry.create(Format, to or DEFAULT_FORMAT)
+
+
 def label_file(
     model: Model,
     file: PathLike,
@@ -54,7 +63,7 @@ def label_file(
     *,
     format: str | Format | None = None,
     encoding: str | None = None,
-    to: str | Format = "jsonl",
+    to: str | Format | None = None,
     keep: Collection[Layer] = (),
     replace: Collection[Layer] = (),
     min_confidence: float = 0,
@@ -68,7 +77,7 @@ def label_file(
     `keep_going`, a bad record becomes an error record, and the error is raised once all is written.
     """
     reporter, errors = reporter or Reporter(), _Errors()
-    writer = model.registry.create(Format, to) if isinstance(to, str) else to
+    writer = output_format(to, out, model.registry)
     choices = Choices(sorted(keep), sorted(replace), min_confidence)
     model.label([], **choices._asdict())  # a wrong option is refused even if the input is empty
     with ExitStack() as stack:
@@ -137,6 +146,7 @@ _worker: list[Labeler] = []  # filled only inside a pool's process
 
 
 def _start_worker(content: Any, terms: list[str], files: list[Path], rest: dict[str, Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends the pool
     gc.set_threshold(GC_THRESHOLD)
     end_with_parent()
     registry = Registry().with_files(files)

@@ -96,7 +96,7 @@ def test_label_does_not_write_over_its_input(cli, sample_run, tmp_path):
 
 def test_a_missing_or_cut_model_is_a_short_error(cli, sample_run):
     Path("cut.srlfw").write_bytes((sample_run.folder / "model.srlfw").read_bytes()[:-100])
-    for name, message in ("cut.srlfw", "not a whole srlfw model"), ("absent", "No such file"):
+    for name, message in ("cut.srlfw", "not a whole srlfw model"), ("absent", "no model at absent"):
         failed = cli("label", name)
         assert (failed.status, failed.err.count("\n")) == (2, 1)
         assert message in failed.err

@@ -81,7 +81,7 @@ def test_a_recipe_cannot_extend_itself(tmp_path):
         ("stages.roles.classify.learner.multiclass=pairwise", 'needs kernel = "poly2"'),
         ("templates.verb_formation.complement=[]", "did you mean 'complements'"),
         ("sead=1", "did you mean 'seed'"),
-        ("seed", "write it like"),
+        ("seed", "write it as KEY=VALUE"),
     ],
 )
 def test_a_mistake_is_named_before_any_work(setting, message):

@@ -173,9 +173,10 @@ def test_the_terminal_and_leaving_out_the_sentences(bench, cli, monkeypatch):
         files = (file for file in Path("out").rglob("*.*") if file.parent.name != "cache")
         return [file.name for file in files if SECRET in file.read_text("utf-8")]
 
-    finished = cli(*command)
+    finished = cli(*command, "--all-tables")
     assert finished.status == 0 and "\x1b" not in finished.out
     assert all(f"\n{text} " in finished.out for text in SHOWN)
     assert quoting() == ["report.html"]
-    assert cli(*command, "--no-sentences").status == 0
+    brief = cli(*command, "--no-sentences")
+    assert brief.out.startswith("Ranking") and "Versions" in finished.out and "Versions" not in brief.out
     assert quoting() == []

@@ -22,7 +22,7 @@ def claim_folder(folder: Path) -> Path:
         raise SrlfwError(f"{folder} is a file, and a study needs a folder")
     if _written(folder) is None:
         if taken := [name for name in _OURS if (folder / name).exists()]:
-            raise SrlfwError(f"{folder} has a {taken[0]} that no study wrote; choose another --out")
+            raise SrlfwError(f"{folder / taken[0]} is something that no study wrote; choose another --out")
         _write_record({"srlfw": "", "files": []}, folder)
     (folder / CACHE).mkdir(exist_ok=True)
     return folder

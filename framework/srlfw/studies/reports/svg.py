@@ -83,6 +83,7 @@ def text_width(text: str) -> float:
 
 class Canvas:
     def __init__(self, title: str, width: float, height: float) -> None:
+        self._width = width
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg", role="img")
         self._root.attrib |= {
             "viewBox": f"0 0 {width:.0f} {height:.0f}",
@@ -119,7 +120,7 @@ class Canvas:
     def x_axis(self, x: Scale, top: float, bottom: float, title: str) -> None:
         for value, label in x.ticks.items():
             self.line(x(value), top, x(value), bottom)
-            self.text(x(value), bottom + 13, label, "middle", SOFT)
+            self.text(min(x(value), self._width - text_width(label) / 2), bottom + 13, label, "middle", SOFT)
         self.line(x.start, bottom, x.end, bottom, OTHER)
         self.text((x.start + x.end) / 2, bottom + 33, title, "middle", SOFT)
 
