@@ -1,5 +1,7 @@
 """Pools whose results come in order, and do not depend on the number of jobs."""
 
+import atexit
+import gc
 import os
 import time
 from collections import deque
@@ -12,9 +14,16 @@ from typing import TypeVar
 T = TypeVar("T")
 R = TypeVar("R")
 
-# For processes that are ours alone. Sentences hold no cycles, yet by default the garbage collector
-# spends a tenth of labeling time searching them for some.
 GC_THRESHOLD = 200_000
+LARGE_BLOCK = 30 << 20
+
+
+def tune_process() -> None:
+    """For processes that are ours alone."""
+    gc.set_threshold(GC_THRESHOLD)  # sentences hold no cycles to search for
+    atexit.register(gc.freeze)  # nor is there a need to at the end
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
+    bytes(LARGE_BLOCK)  # once glibc has freed such a block, it keeps smaller ones for the next batch
 
 
 def map_in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:

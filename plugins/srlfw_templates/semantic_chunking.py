@@ -113,7 +113,7 @@ def _verb_classes(batch: Batch) -> Texts:
     def verb_class(word: str) -> str:
         return "".join(f"C{size}" for size in sorted(map(len, batch.frames.get(word.lower(), ()))))
 
-    return batch.words.select(batch.predicates).map(verb_class)
+    return batch.predicate_words.map(verb_class)
 
 
 class PredicateContext(TemplateGroup):

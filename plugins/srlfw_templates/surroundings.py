@@ -134,7 +134,7 @@ def frame_roles(units: Units) -> Column:
 
 
 def _of_predicate(units: Units, describe: Callable[[str], str]) -> Column:
-    predicates = units.batch.words.select(units.batch.predicates)
+    predicates = units.batch.predicate_words
     return predicates.map(lambda word: describe(word.lower()))[units.sequence]
 
 

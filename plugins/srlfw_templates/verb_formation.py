@@ -125,7 +125,7 @@ class VerbFormation(TemplateGroup):
                 _normalized(tuple(s), language)
                 for s in (self.adverbials, self.object_heads, self.complements)
             ]
-            codes, verbs = batch.words.select(batch.predicates).pairs(batch.tags.select(batch.predicates))
+            codes, verbs = batch.predicate_words.pairs(batch.tags.select(batch.predicates))
             formations = [analyze(word, language.is_ordinary_verb(tag), *sets) for word, tag in verbs]
             batch.remembered[VerbFormation] = codes, formations
         codes, formations = batch.remembered[VerbFormation]

@@ -1,6 +1,5 @@
 """The `srlfw` command, and how it ends when something is wrong."""
 
-import gc
 import io
 import sys
 from importlib.metadata import version
@@ -11,7 +10,7 @@ from typer import Exit, Option, Typer
 from srlfw.cli import data, explain, labeling, plugins, study, training
 from srlfw.cli.terminal import say
 from srlfw.errors import SrlfwError
-from srlfw.parallel import GC_THRESHOLD
+from srlfw.parallel import tune_process
 
 USER_ERROR = 2
 
@@ -44,7 +43,7 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    gc.set_threshold(GC_THRESHOLD)
+    tune_process()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
     try:

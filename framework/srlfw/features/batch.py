@@ -95,6 +95,11 @@ class Batch(Remembering):
         return ints(prop.predicate for prop in self.props) + self.offsets[:-1].repeat(counts)
 
     @cached_property
+    def predicate_words(self) -> Texts:
+        """The predicates as a column of their own, so that work on them is not done for every word."""
+        return self.words.select(self.predicates)
+
+    @cached_property
     def chunks(self) -> Chunks:
         given = [chunk for sentence in self.sentences for chunk in sentence.chunks or ()]
         base = self.offsets[:-1].repeat(ints(len(s.chunks or ()) for s in self.sentences))

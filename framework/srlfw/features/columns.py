@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -25,8 +26,9 @@ _HALF = np.uint64(32)
 NOTHING = "∅"  # the value past the edge of a sentence, or where a template does not apply
 
 
-def hash_text(text: str) -> int:
-    return xxh3_64_intdigest(text.encode(errors="surrogatepass"))
+def hash_texts(texts: Sequence[str]) -> Hashes:
+    encoded = map(str.encode, texts, repeat("utf-8"), repeat("surrogatepass"))
+    return np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(texts))
 
 
 def mix(first: Hashes, second: Hashes | np.uint64) -> Hashes:
@@ -100,8 +102,7 @@ class Texts(Column):
     __slots__ = ("codes", "vocabulary")
 
     def __init__(self, codes: Ints, vocabulary: Sequence[str]) -> None:
-        hashes = np.fromiter(map(hash_text, vocabulary), np.uint64, len(vocabulary))
-        super().__init__(hashes[codes], lambda row: vocabulary[codes[row]])
+        super().__init__(hash_texts(vocabulary)[codes], lambda row: vocabulary[codes[row]])
         self.codes = codes
         self.vocabulary = vocabulary
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srlfw.arrays import Floats, Hashes, Ints, offsets_of, ranges
-from srlfw.features.columns import Bag, Column, hash_text, mix
+from srlfw.features.columns import Bag, Column, hash_texts, mix
 
 
 @dataclass(frozen=True)
@@ -74,6 +74,6 @@ class Features:
 
 
 def feature_hashes(column: str, values: Hashes) -> Hashes:
-    hashes = mix(values, np.uint64(hash_text(column)))
+    hashes = mix(values, hash_texts([column])[0])
     hashes |= np.uint64(1)
     return hashes

@@ -13,7 +13,7 @@ from srlfw.arrays import Bools, Ints, offsets_of, ranges, rows_of
 from srlfw.features.table import Features
 from srlfw.features.units import Units
 
-BLOCK_CANDIDATES = 100_000
+BLOCK_CANDIDATES = 30_000
 
 
 class Block(NamedTuple):

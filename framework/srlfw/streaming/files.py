@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import signal
 from collections.abc import Collection, Iterable, Iterator
@@ -18,7 +17,7 @@ from srlfw.data.reading import formats_by_suffix, open_source
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, write_texts
-from srlfw.parallel import GC_THRESHOLD, batches_by, end_with_parent, map_in_order
+from srlfw.parallel import batches_by, end_with_parent, map_in_order, tune_process
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
@@ -147,7 +146,7 @@ _worker: list[Labeler] = []  # filled only inside a pool's process
 
 def _start_worker(content: Any, terms: list[str], files: list[Path], rest: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends the pool
-    gc.set_threshold(GC_THRESHOLD)
+    tune_process()
     end_with_parent()
     registry = Registry().with_files(files)
     formats = {key: registry.create(Format, rest[key]) for key in ("reader", "writer")}
