@@ -7,6 +7,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from threading import Thread
 from typing import TypeVar
@@ -24,6 +25,19 @@ def tune_process() -> None:
     atexit.register(gc.freeze)  # nor is there a need to at the end
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its idle threads spin
     bytes(LARGE_BLOCK)  # once glibc has freed such a block, it keeps smaller ones for the next batch
+
+
+@contextmanager
+def collection_paused() -> Iterator[None]:
+    """In a caller's process, searching new sentences for cycles can take longer than making them."""
+    if not gc.isenabled():  # by the caller, or by another thread that will enable it again
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 def map_in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:

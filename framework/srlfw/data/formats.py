@@ -1,16 +1,14 @@
 """The contract of a file format."""
 
-import gc
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain
 from typing import ClassVar, NamedTuple
 
 from srlfw.data.sentence import MAX_SENTENCE_WORDS, Origin, Sentence
 from srlfw.errors import RecordError, SrlfwError
 from srlfw.files import decode_lines
-from srlfw.parallel import batches_by
+from srlfw.parallel import batches_by, collection_paused
 from srlfw.plugins.component import Component
 
 MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
@@ -117,18 +115,6 @@ class Format(Component):
 
     def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
         return list(self.read(decode_lines(io.BytesIO(content), source, encoding or self.encoding), source))
-
-
-@contextmanager
-def collection_paused() -> Iterator[None]:
-    """Sentences hold no cycles, yet searching them for some takes three times as long as parsing them."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Record]:

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from srlfw.data.corpus import Corpus, CorpusReader, Split
-from srlfw.data.formats import collection_paused
 from srlfw.data.language import Language
 from srlfw.data.reading import read
 from srlfw.data.sentence import Sentence
 from srlfw.data.user_corpus import splits_in
 from srlfw.errors import SrlfwError
 from srlfw.files import STANDARD_INPUT, PathLike, display_name, read_toml
+from srlfw.parallel import collection_paused
 from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter

@@ -12,7 +12,7 @@ from srlfw.data.language import Language
 from srlfw.data.sentence import Layer, Sentence, Sentences
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
-from srlfw.parallel import map_threads
+from srlfw.parallel import collection_paused, map_threads
 from srlfw.pipeline import storage
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
 from srlfw.pipeline.recipe import Recipe
@@ -154,6 +154,7 @@ class Model:
         """Write into each sentence the layers that it lacks and the model predicts. No text is split."""
         return chain.from_iterable(map_threads(self._complete_batch, batches(sentences), jobs))
 
+    @collection_paused()
     def _complete_batch(self, sentences: list[Sentence]) -> list[Sentence]:
         names = list(self.recipe.stages)
         if self._conventions is None:
