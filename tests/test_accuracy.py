@@ -5,7 +5,7 @@ import pytest
 import srlfw
 
 
-@pytest.mark.parametrize(("recipe", "floor"), [("m2_svm", 79.5), ("m1_svm", 78.5)])
+@pytest.mark.parametrize(("recipe", "floor"), [("m2_svm", 79.5), ("m1_svm", 78.5), ("fast", 79.5)])
 def test_sinica_dev(sinica, recipe, floor):
     run = srlfw.run(recipe, sinica)
     assert run.report.f1 >= floor
