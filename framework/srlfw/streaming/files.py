@@ -145,7 +145,8 @@ _worker: list[Labeler] = []  # filled only inside a pool's process
 
 
 def _start_worker(content: Any, terms: list[str], files: list[Path], rest: dict[str, Any]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which ends the pool
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback of its own
     tune_process()
     end_with_parent()
     registry = Registry().with_files(files)
