@@ -1,5 +1,6 @@
 """The features for tagging units with arguments (section 4.2.1)."""
 
+from collections.abc import Callable
 from functools import reduce
 from operator import and_
 
@@ -108,12 +109,17 @@ class Predicate(TemplateGroup):
         return _verb_classes(units.batch)[units.sequence]
 
 
+def of_predicates(batch: Batch, describe: Callable[[str], str]) -> Texts:
+    """A value for each proposition, from its predicate in lower case, as the frames spell it."""
+    return batch.predicate_words.map(lambda word: describe(word.lower()))
+
+
 @once
 def _verb_classes(batch: Batch) -> Texts:
     def verb_class(word: str) -> str:
-        return "".join(f"C{size}" for size in sorted(map(len, batch.frames.get(word.lower(), ()))))
+        return "".join(f"C{size}" for size in sorted(map(len, batch.frames.get(word, ()))))
 
-    return batch.predicate_words.map(verb_class)
+    return of_predicates(batch, verb_class)
 
 
 class PredicateContext(TemplateGroup):

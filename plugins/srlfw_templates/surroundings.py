@@ -1,11 +1,9 @@
 """More of the sentence around a unit and its predicate than the paper uses."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from srlfw import Bag, Batch, Bools, Column, Ints, TemplateGroup, Units, once, template
-from srlfw_templates.semantic_chunking import chunks_between, count_in, own_chunk, verbs
+from srlfw_templates.semantic_chunking import chunks_between, count_in, of_predicates, own_chunk, verbs
 
 NEARBY_CHUNKS = 3
 FAR_WORDS = 8
@@ -124,18 +122,14 @@ class Usage(TemplateGroup):
 @template("predicate")
 def predicate_stem(units: Units) -> Column:
     """The predicate's first four characters in lower case, which most of its inflections share."""
-    return _of_predicate(units, lambda word: word[:STEM_LENGTH])
+    return of_predicates(units.batch, lambda word: word[:STEM_LENGTH])[units.sequence]
 
 
 @template("predicate")
 def frame_roles(units: Units) -> Column:
     """The core roles of the predicate's first frameset."""
-    return _of_predicate(units, lambda word: " ".join((units.batch.frames.get(word) or [[]])[0]))
-
-
-def _of_predicate(units: Units, describe: Callable[[str], str]) -> Column:
-    predicates = units.batch.predicate_words
-    return predicates.map(lambda word: describe(word.lower()))[units.sequence]
+    frames = units.batch.frames
+    return of_predicates(units.batch, lambda word: " ".join((frames.get(word) or [[]])[0]))[units.sequence]
 
 
 @template("predicate", "pos")

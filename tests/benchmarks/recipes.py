@@ -42,6 +42,12 @@ def measure(command, out=os.devnull, env=None):
     return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - began, usage.ru_maxrss * unit / 1e6)
 
 
+def seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
 def answer(command):
     return json.loads(subprocess.check_output(list(map(str, command)), stderr=subprocess.DEVNULL))
 

@@ -7,16 +7,13 @@ Times are CPU seconds, except for the gain of two jobs. The baseline is any comm
 """
 
 import argparse
-import json
 import shlex
-import subprocess
 import sys
 import tempfile
-import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from recipes import SRLFW, measure, show
+from recipes import SRLFW, answer, measure, seconds, show
 
 MEGABYTE = 1_000_000
 
@@ -43,12 +40,6 @@ def through_the_command_line(options, folder):
     }
 
 
-def seconds(work):
-    began = time.process_time()
-    work()
-    return time.process_time() - began
-
-
 def in_python(options):
     import srlfw  # only now: a child's peak memory starts from its parent's
 
@@ -62,7 +53,7 @@ def in_python(options):
         "call / share": singly / batch,
     }
     if options.baseline:
-        speed = json.loads(subprocess.check_output(shlex.split(options.baseline)))["propositions_per_s"]
+        speed = answer(shlex.split(options.baseline))["propositions_per_s"]
         row["baseline's sentences/s"] = speed * len(dev) / sum(len(sentence.props) for sentence in dev)
     return row
 

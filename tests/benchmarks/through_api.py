@@ -5,18 +5,13 @@ python tests/benchmarks/through_api.py MODEL CORPUS INPUT_TO_WRITE
 
 import json
 import sys
-import time
 from pathlib import Path
+
+from recipes import seconds
 
 import srlfw
 
 SINGLE_CALLS = 100
-
-
-def seconds(work):
-    began = time.process_time()
-    work()
-    return time.process_time() - began
 
 
 def main(path, corpus, out):
@@ -24,7 +19,7 @@ def main(path, corpus, out):
 
     def shown(sentence):
         given = model.recipe.given
-        return sentence.only(given) if given else srlfw.from_json(json.dumps({"text": sentence.raw_text()}))
+        return sentence.only(given) if given else srlfw.Sentence(text=sentence.raw_text())
 
     Path(out).write_text(
         "".join(srlfw.to_json(shown(s)) for split in splits.values() for s in split), "utf-8"

@@ -33,11 +33,11 @@ def list_plugins(
     markdown: Annotated[bool, Option("--markdown", help="Write the whole reference as Markdown.")] = False,
 ) -> None:
     """Show every registered name, with its package, options and purpose."""
-    from srlfw.plugins.reference import reference
-    from srlfw.studies.definition import Study
-
     registry = srlfw.Registry()
     if markdown:
+        from srlfw.plugins.reference import reference
+        from srlfw.studies.definition import Study
+
         print(reference(registry, {"Recipe keys": srlfw.Recipe, "Study keys": Study}), end="")
     else:
         for kind, entries in groupby(registry, lambda entry: entry.kind):

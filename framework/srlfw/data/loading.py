@@ -41,7 +41,7 @@ def load_corpus(
     """
     registry, reporter = registry or Registry(), reporter or Reporter()
     table, folder = _describe(corpus, registry)
-    if whole_as and is_one_file(corpus, registry):
+    if whole_as and _is_one_file(corpus, registry):
         table[whole_as] = table.pop("all")
     given = {"format": format, "encoding": encoding, "language": language}
     table |= {key: value for key, value in given.items() if value}
@@ -78,7 +78,7 @@ def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Pat
     return table | {"all": path}, Path()
 
 
-def is_one_file(corpus: PathLike, registry: Registry) -> bool:
+def _is_one_file(corpus: PathLike, registry: Registry) -> bool:
     return not _is_toml(corpus) and "all" in _describe(corpus, registry)[0]
 
 
@@ -126,7 +126,7 @@ def sentences_of(
     A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
     """
     registry = registry or Registry()
-    if not split and is_one_file(source, registry):
+    if not split and _is_one_file(source, registry):
         sentences = read(source, format, encoding, registry=registry)
         return (
             map(partial(_add_chunks, language=registry.create(Language, language)), sentences)

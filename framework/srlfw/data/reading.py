@@ -65,15 +65,17 @@ def read(
 def _choices(path: PathLike, registry: Registry, format: str | Format | None) -> list[Format]:
     if format:
         return [registry.create(Format, format) if isinstance(format, str) else format]
-    return formats_by_suffix(path, registry) or _formats(registry)
+    formats = every_format(registry)
+    return named_by_suffix(path, formats) or formats
 
 
-def formats_by_suffix(path: PathLike, registry: Registry) -> list[Format]:
-    return [format for format in _formats(registry) if plain_suffix(path) in format.suffixes]
-
-
-def _formats(registry: Registry) -> list[Format]:
+def every_format(registry: Registry) -> list[Format]:
     return [registry.create(Format, name) for name in registry.names("format")]
+
+
+def named_by_suffix(path: PathLike, formats: list[Format]) -> list[Format]:
+    suffix = plain_suffix(path)
+    return [format for format in formats if suffix in format.suffixes]
 
 
 def _look_ahead(lines: Iterator[str], characters: int) -> tuple[list[str], Iterator[str]]:

@@ -35,9 +35,9 @@ def sentence_of(
     return Sentence(list(words), None if pos is None else list(pos), props=props).check()
 
 
-def raw_sentence(text: str) -> Sentence:
+def raw_sentence(text: str, input_line: int | None = None) -> Sentence:
     """A byte order mark that `open` let through counts as a space, so that offsets still hold."""
-    return Sentence(text=f" {text[1:]}" if text.startswith("\ufeff") else text)
+    return Sentence(text=f" {text[1:]}" if text.startswith("\ufeff") else text, input_line=input_line)
 
 
 def as_sentences(inputs: Iterable[Input]) -> Iterator[Sentence]:
@@ -53,7 +53,7 @@ def _numbered(inputs: Iterable[Input]) -> Iterator[Sentence]:
             yield given
         elif isinstance(given, str):
             if given.strip():
-                yield replace(raw_sentence(given), input_line=number)
+                yield raw_sentence(given, number)
         elif isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
             yield replace(sentence_of(given), input_line=number)
         else:

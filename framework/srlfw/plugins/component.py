@@ -82,8 +82,9 @@ class Component(Options):
         key = next((key for key in cls.selectors if isinstance(table, Mapping) and key in table), None)
         if key is None:
             raise SrlfwError(f"say which {cls.kind} this is, with the key {' or '.join(cls.selectors)}")
-        chosen: type[Self] = scope.registry.get(key if key in HOOKS else cls.kind, table[key])
-        if advice := scope.registry.missing_extra(key if key in HOOKS else cls.kind, table[key]):
+        kind = key if key in HOOKS else cls.kind
+        chosen: type[Self] = scope.registry.get(kind, table[key])
+        if advice := scope.registry.missing_extra(kind, table[key]):
             raise SrlfwError(advice)
         return chosen.model_validate(table, context=scope)
 

@@ -14,17 +14,17 @@ MAX_DEFAULT = 70
 OPTION_HEADERS = "option", "default", "meaning"
 
 
-def option_rows(fields: Mapping[str, FieldInfo], prefix: str = "") -> Iterator[tuple[str, str, str]]:
+def option_rows(fields: Mapping[str, FieldInfo]) -> Iterator[tuple[str, str, str]]:
     for key, field in fields.items():
         choices = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
         meaning = (field.description or "") + (f" ({', '.join(map(str, choices))})" if choices else "")
         default = None if field.is_required() else field.get_default(call_default_factory=True)
         if isinstance(default, Options):
-            yield prefix + key, "", meaning
+            yield key, "", meaning
             for inner, _, text in option_rows(type(default).model_fields):
-                yield f"{prefix}{key}.{inner}", _spelled(getattr(default, inner)), text
+                yield f"{key}.{inner}", _spelled(getattr(default, inner)), text
         else:
-            yield prefix + key, "required" if field.is_required() else _spelled(default), meaning
+            yield key, "required" if field.is_required() else _spelled(default), meaning
 
 
 def _spelled(value: Any) -> str:

@@ -52,9 +52,7 @@ class Context:
     name: str = ""  # the stage's place in the recipe, for messages
     cache: Cache = field(default_factory=Cache)
     wants_confidence: bool = False
-    watch: Callable[..., None] | None = (
-        None  # is shown each strategy's predictor and labeling, to explain them
-    )
+    watch: Callable[..., None] | None = None  # `explain` is shown each strategy's predictor and labeling
 
     def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
         """Train a stage. One that holds stages trains them through this, so that a study can share them."""

@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from srlfw.data.formats import Format, Record
 from srlfw.data.losses import Losses
-from srlfw.data.reading import formats_by_suffix, open_source
+from srlfw.data.reading import every_format, named_by_suffix, open_source
 from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, write_texts
@@ -51,7 +51,7 @@ def convert(
 def output_format(to: str | Format | None, out: PathLike | IO[str], registry: Registry) -> Format:
     """The format that is asked for, or else the one that the file's suffix names, or else JSONL."""
     if to is None and isinstance(out, str | os.PathLike):
-        to = next(iter(formats_by_suffix(out, registry)), None)
+        to = next(iter(named_by_suffix(out, every_format(registry))), None)
     return to if isinstance(to, Format) else registry.create(Format, to or DEFAULT_FORMAT)
 
 
