@@ -2,6 +2,7 @@ import io
 import os
 import sys
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -42,6 +43,11 @@ def sample_run(sample, tmp_path_factory):
 def text_run(sample, tmp_path_factory):
     """`zh_text`, trained on the bundled corpus."""
     return srlfw.run("zh_text", sample, out=tmp_path_factory.mktemp("text"))
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("encoder") and not find_spec("torch"):
+        pytest.skip("needs the `encoder` extra")
 
 
 def pytest_configure():

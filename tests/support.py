@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 
 import srlfw
-from srlfw import Argument, Chunk, Proposition, Sentence
+from srlfw import Argument, Bag, Chunk, Proposition, Sentence
+from srlfw.arrays import offsets_of
+from srlfw.learning import Grammar
 
 
 def marked(text, **layers):
@@ -61,14 +63,12 @@ def examples_of(rows, lengths, labels, grammar=None, structure="chain", allowed=
     rows = np.asarray(rows)
     columns = [srlfw.Column.of(column) for column in rows.T]
     if numbers is not None:
-        columns.append(srlfw.Bag.of(numbers))
+        columns.append(Bag.of(numbers))
     features = srlfw.Features.of([f"c{n}" for n in range(len(columns))], columns, len(rows))
     places = np.arange(len(rows))
-    units = srlfw.Units(None, srlfw.offsets_of(np.asarray(lengths)), places, places + 1)
+    units = srlfw.Units(None, offsets_of(np.asarray(lengths)), places, places + 1)
     allowed = np.ones((len(rows), len(labels)), bool) if allowed is None else allowed
-    return srlfw.Examples(
-        features, units, structure, labels, grammar or srlfw.Grammar.free(len(labels)), allowed
-    )
+    return srlfw.Examples(features, units, structure, labels, grammar or Grammar.free(len(labels)), allowed)
 
 
 def well_formed_paths(grammar, allowed):

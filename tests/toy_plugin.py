@@ -9,6 +9,7 @@ import numpy as np
 from threadpoolctl import threadpool_info
 
 import srlfw
+from srlfw.arrays import rows_of
 
 FULL_SIZE = 21  # more sentences than a rehearsal has
 
@@ -34,7 +35,7 @@ class Votes(srlfw.Learner):
         known, rows = np.unique(features.hashes, return_inverse=True)
         kept = np.random.default_rng(training.seed).random(len(rows)) < 0.8
         votes = np.zeros((len(known), len(examples.labels)), np.float32)
-        np.add.at(votes, (rows, answers[srlfw.rows_of(features.offsets)]), kept)
+        np.add.at(votes, (rows, answers[rows_of(features.offsets)]), kept)
         return {"known": known, "votes": (votes / (1 + votes.sum(axis=1, keepdims=True))) ** self.power}
 
     def _misbehave(self):

@@ -1,29 +1,9 @@
-"""The public API. Plugins import nothing else of the core, except the compiled `srlfw.kernels`."""
+"""The main names of the public API. The modules that docs/api.md lists have the rest, by purpose."""
 
-# For users
-from .data.corpus import Corpus as Corpus
-from .data.corpus import SPLITS as SPLITS
-from .data.corpus import Split as Split
-from .data.dependencies import widen as widen
-from .data.drawing import sentence_html as sentence_html
-from .data.loading import load_corpus as load_corpus
-from .data.loading import sentences_of as sentences_of
-from .data.reading import open_source as open_source
-from .data.reading import read as read
-from .data.records import from_json as from_json
-from .data.records import to_json as to_json
-from .data.sentence import Argument as Argument
-from .data.sentence import Chunk as Chunk
-from .data.sentence import LAYERS as LAYERS
-from .data.sentence import Layer as Layer
-from .data.sentence import Proposition as Proposition
-from .data.sentence import Sentence as Sentence
-from .data.sentence import Sentences as Sentences
-from .data.tree import Tree as Tree
-from .errors import SrlfwError as SrlfwError
+# Labeling, training and scoring
 from .explaining.explanation import Explanation as Explanation
 from .explaining.explanation import explain as explain
-from .explaining.explanation import explanation_page as explanation_page
+from .errors import SrlfwError as SrlfwError
 from .pipeline.evaluation import Run as Run
 from .pipeline.evaluation import evaluate as evaluate
 from .pipeline.model import Model as Model
@@ -33,128 +13,71 @@ from .pipeline.recipe import load_recipe as load_recipe
 from .pipeline.running import run as run
 from .pipeline.training import train as train
 from .plugins.registry import Registry as Registry
+from .reading.corpus import Corpus as Corpus
+from .reading.loading import load_corpus as load_corpus
+from .reading.loading import sentences_of as sentences_of
+from .reading.sources import read as read
 from .reporting import Reporter as Reporter
 from .scoring.corpus_check import CorpusCheck as CorpusCheck
 from .scoring.corpus_check import check_corpus as check_corpus
 from .scoring.metric import Counts as Counts
-from .scoring.scorer import Report as Report
-from .scoring.scorer import score as score
-from .scoring.scorer import score_sentences as score_sentences
+from .scoring.report import Report as Report
+from .scoring.report import score as score
+from .scoring.report import score_sentences as score_sentences
 from .statistics.comparison import Comparison as Comparison
 from .statistics.comparison import compare as compare
 from .streaming.files import convert as convert
 from .streaming.files import label_file as label_file
 from .studies.running import StudyRun as StudyRun
 from .studies.running import study as study
+from .views.html import sentence_html as sentence_html
 
-# For every plugin
-from .arrays import Bools as Bools
-from .arrays import Floats as Floats
-from .arrays import Hashes as Hashes
+# Sentences
+from .sentences.annotations import Argument as Argument
+from .sentences.annotations import Chunk as Chunk
+from .sentences.annotations import Proposition as Proposition
+from .sentences.dependencies import widen as widen
+from .sentences.records import from_json as from_json
+from .sentences.records import to_json as to_json
+from .sentences.sentence import Sentence as Sentence
+from .sentences.tree import Tree as Tree
+
+# The contracts of plugins
 from .arrays import Ints as Ints
-from .arrays import ints as ints
-from .arrays import offsets_of as offsets_of
-from .arrays import ranges as ranges
-from .arrays import rows_of as rows_of
-from .kit.checks import checks as checks
-from .kit.scaffolding import new_plugin as new_plugin
-from .parallel import map_threads as map_threads
-from .plugins.component import Options as Options
-from .plugins.component import Paths as Paths
-from .plugins.component import RelativePath as RelativePath
-from .plugins.component import named as named
-from .plugins.hookspecs import hookimpl as hookimpl
-
-# For templates
+from .errors import RecordError as RecordError
 from .features.batch import Batch as Batch
-from .features.batch import OUTSIDE as OUTSIDE
-from .features.batch import once as once
 from .features.columns import Bag as Bag
 from .features.columns import Column as Column
 from .features.columns import Texts as Texts
-from .features.columns import choose as choose
-from .features.templates import Template as Template
+from .features.table import Features as Features
 from .features.templates import TemplateGroup as TemplateGroup
-from .features.templates import TemplateList as TemplateList
 from .features.templates import template as template
 from .features.templates import unit_template as unit_template
 from .features.units import Unit as Unit
+from .features.units import UnitKind as UnitKind
 from .features.units import Units as Units
-
-# For learners
-from .features.table import Features as Features
-from .features.table import feature_hashes as feature_hashes
-from .learning.learner import AnyScores as AnyScores
+from .kit.checks import checks as checks
+from .learning.decoding import Labeling as Labeling
 from .learning.learner import Examples as Examples
-from .learning.learner import FORBIDDEN as FORBIDDEN
-from .learning.learner import Grammar as Grammar
 from .learning.learner import Learner as Learner
+from .learning.learner import LearnerContext as LearnerContext
 from .learning.learner import Scorer as Scorer
 from .learning.learner import Scores as Scores
 from .learning.learner import SegmentScores as SegmentScores
 from .learning.learner import State as State
 from .learning.learner import StepScores as StepScores
-from .learning.learner import Structure as Structure
 from .learning.learner import Training as Training
-from .learning.learner import previous_labels as previous_labels
-from .learning.segments import Segments as Segments
-
-# For strategies and stages
-from .data.roles import CONTINUATION as CONTINUATION
-from .data.roles import PREDICATE_ROLE as PREDICATE_ROLE
-from .data.roles import REFERENCE as REFERENCE
-from .data.roles import canonical_role as canonical_role
-from .data.roles import marks_predicate as marks_predicate
-from .features.units import UnitKind as UnitKind
-from .learning.decoding import Labeling as Labeling
-from .learning.tagging import TagScheme as TagScheme
-from .learning.tagging import TaggedSpans as TaggedSpans
-from .learning.tagging import span_tags as span_tags
-from .learning.tagging import spans_of as spans_of
-from .learning.tagging import tags_of as tags_of
-from .pipeline.saved import Saved as Saved
-from .stages.batching import batches as batches
-from .stages.holding_out import HeldOut as HeldOut
+from .plugins.component import RelativePath as RelativePath
+from .plugins.hookspecs import hookimpl as hookimpl
+from .reading.corpus import CorpusReader as CorpusReader
+from .reading.formats import Format as Format
+from .scoring.metric import Metric as Metric
+from .sentences.layer import Layer as Layer
+from .sentences.layer import SpanLayer as SpanLayer
+from .sentences.layer import WordLayer as WordLayer
 from .stages.span_tagging import SpanTagging as SpanTagging
-from .stages.span_tagging import by_sequence as by_sequence
-from .stages.span_tagging import tagged_span_probabilities as tagged_span_probabilities
 from .stages.stage import Context as Context
 from .stages.stage import Predictor as Predictor
 from .stages.stage import Stage as Stage
 from .stages.strategy import Strategy as Strategy
-from .text.characters import Folding as Folding
-from .text.characters import is_mark as is_mark
-from .text.characters import pieces_of as pieces_of
-
-# For languages, formats, corpora and metrics
-from .data.corpus import CorpusReader as CorpusReader
-from .data.corpus import split_by_tenths as split_by_tenths
-from .data.dependencies import DEPENDENCY_HEADS as DEPENDENCY_HEADS
-from .data.dependencies import dependency_heads as dependency_heads
-from .data.dependencies import head_word as head_word
-from .data.downloads import Download as Download
-from .data.downloads import GitDownload as GitDownload
-from .data.downloads import Repository as Repository
-from .data.downloads import WebDownload as WebDownload
-from .data.formats import Format as Format
-from .data.formats import MAX_RECORD_LINES as MAX_RECORD_LINES
-from .data.formats import Record as Record
-from .data.formats import blocks as blocks
-from .data.frames import Frames as Frames
-from .data.language import Language as Language
-from .data.sentence import MAX_SENTENCE_WORDS as MAX_SENTENCE_WORDS
-from .data.sentence import Origin as Origin
-from .data.sentence import PLACEHOLDER as PLACEHOLDER
-from .data.tree import MAX_TREE_DEPTH as MAX_TREE_DEPTH
-from .data.tree import bare_label as bare_label
-from .data.tree import span_of as span_of
-from .data.user_corpus import Files as Files
-from .errors import RecordError as RecordError
-from .files import decode_lines as decode_lines
-from .files import read_toml as read_toml
-from .scoring.arguments import argument_pieces as argument_pieces
-from .scoring.arguments import whole_arguments as whole_arguments
-from .scoring.metric import Item as Item
-from .scoring.metric import Metric as Metric
-from .scoring.metric import Tally as Tally
-from .scoring.metric import percent as percent
+from .text.language import Language as Language

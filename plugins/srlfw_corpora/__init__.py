@@ -1,6 +1,6 @@
 """The corpora that srlfw knows by name."""
 
-from srlfw import Files, hookimpl
+from srlfw import hookimpl
 from srlfw_corpora.bundled import Sample
 from srlfw_corpora.cpb import Cpb
 from srlfw_corpora.ewt import Ewt
@@ -9,4 +9,4 @@ from srlfw_corpora.nltk_data import Conll2000, Sinica
 
 @hookimpl
 def srlfw_corpora() -> list[type]:
-    return [Sample, Sinica, Ewt, Conll2000, Files, Cpb]
+    return [Sample, Sinica, Ewt, Conll2000, Cpb]

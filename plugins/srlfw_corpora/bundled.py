@@ -5,21 +5,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from srlfw import (
-    PREDICATE_ROLE,
     Argument,
     Corpus,
     CorpusReader,
     Format,
     Proposition,
-    Record,
     RecordError,
     Registry,
     Reporter,
     Sentence,
-    blocks,
-    read_toml,
-    split_by_tenths,
 )
+from srlfw.files import read_toml
+from srlfw.reading import Record, blocks
+from srlfw.sentences import PREDICATE_ROLE, by_tenths
 
 FOLDER = Path(__file__).parent / "sample"
 
@@ -42,7 +40,7 @@ class Sample(CorpusReader):
             verb: [[f"ARG{number}" for number in range(len(roles))] for roles in framesets]
             for verb, framesets in read_toml(FOLDER / "frames.toml").items()
         }
-        return Corpus(self.name, split_by_tenths(sentences), "zh_ctb", frames, self.license)
+        return Corpus(self.name, by_tenths(sentences, range(len(sentences))), "zh_ctb", frames, self.license)
 
 
 class _TreeAndRoles(Format):

@@ -10,22 +10,19 @@ from typing import Annotated
 from pydantic import Field
 
 from srlfw import (
-    SPLITS,
     Corpus,
     CorpusReader,
     Format,
-    Origin,
     Proposition,
     RecordError,
     Registry,
     RelativePath,
     Reporter,
     Sentence,
-    Split,
     SrlfwError,
-    decode_lines,
-    marks_predicate,
 )
+from srlfw.files import decode_lines
+from srlfw.sentences import SPLITS, Origin, Split, marks_predicate
 from srlfw_corpora.frame_files import lemma_of, read_frames
 from srlfw_corpora.pointers import Standoff, Terminals
 

@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from srlfw import SPLITS, Corpus, CorpusReader, Format, GitDownload, Registry, Reporter, Repository, Sentence
+from srlfw import Corpus, CorpusReader, Format, Registry, Reporter, Sentence
+from srlfw.reading import GitDownload, Repository
+from srlfw.sentences import SPLITS
 from srlfw_corpora.frame_files import lemma_of, read_frames
 
 PROPBANK = Repository(

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
-from srlfw import Frames, SrlfwError
+from srlfw import SrlfwError
+from srlfw.text import Frames
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 

@@ -1,6 +1,8 @@
 """Two corpora, as NLTK distributes them."""
 
-from srlfw import Corpus, CorpusReader, Format, Registry, Reporter, WebDownload, split_by_tenths
+from srlfw import Corpus, CorpusReader, Format, Registry, Reporter
+from srlfw.reading import WebDownload
+from srlfw.sentences import by_tenths
 
 NLTK_DATA = "https://raw.githubusercontent.com/nltk/nltk_data/5db857e6f7df11eabb5e5665836db9ec8df07e28/packages/corpora"
 
@@ -19,7 +21,12 @@ class Sinica(CorpusReader):
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:
         member = "sinica_treebank/parsed"
         sentences = registry.create(Format, "sinica").read_bytes(self.files(reporter)[member], member)
-        return Corpus(self.name, split_by_tenths(sentences, run=100), "zh_sinica", license=self.license)
+        return Corpus(
+            self.name,
+            by_tenths(sentences, [line // 100 for line in range(len(sentences))]),
+            "zh_sinica",
+            license=self.license,
+        )
 
 
 class Conll2000(CorpusReader):

@@ -4,7 +4,8 @@ import re
 from itertools import accumulate
 from typing import NamedTuple
 
-from srlfw import CONTINUATION, REFERENCE, Argument, RecordError, Sentence, Tree
+from srlfw import Argument, RecordError, Sentence, Tree
+from srlfw.sentences import CONTINUATION, REFERENCE
 
 EMPTY_ELEMENT = "-NONE-"
 _ARGUMENT = re.compile(r"(\d{1,9}:\d{1,9}(?:[*,;]\d{1,9}:\d{1,9})*+)-(.+)")

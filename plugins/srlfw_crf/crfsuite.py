@@ -11,7 +11,8 @@ from threading import Lock
 import numpy as np
 import pycrfsuite
 
-from srlfw import Examples, Ints, Reporter, SrlfwError, State, Training, ints
+from srlfw import Examples, Ints, LearnerContext, Reporter, SrlfwError, State
+from srlfw.arrays import ints
 from srlfw.kernels import LinearWeights, Vocabulary
 from srlfw_crf.learner import Crf
 
@@ -30,11 +31,11 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             self.reporter.advance(self.task)
 
 
-def fit(crf: Crf, examples: Examples, answers: Ints, training: Training) -> State:
+def fit(crf: Crf, examples: Examples, answers: Ints, context: LearnerContext) -> State:
     vocabulary = Vocabulary.of(examples.features, crf.min_count)
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.crfsuite")
-        train(crf, examples, answers, vocabulary, path, training)
+        train(crf, examples, answers, vocabulary, path, context)
         return read_weights(path, vocabulary, len(examples.labels), answers)
 
 
@@ -66,7 +67,7 @@ def sequences(
 
 
 def train(
-    crf: Crf, examples: Examples, answers: Ints, vocabulary: Vocabulary, path: Path, training: Training
+    crf: Crf, examples: Examples, answers: Ints, vocabulary: Vocabulary, path: Path, context: LearnerContext
 ) -> None:
     epochs = crf.epochs or (100 if crf.algorithm == "lbfgs" else 10)
     parameters: dict[str, float] = {"max_iterations": epochs, "feature.possible_transitions": True}
@@ -77,13 +78,13 @@ def train(
     trainer = _Trainer(crf.algorithm, parameters)
     for units, items in sequences(examples, vocabulary):
         trainer.append(items, list(map(str, answers[units].tolist())))
-    trainer.reporter, trainer.task = training.reporter, training.reporter.start(training.description, epochs)
+    trainer.reporter, trainer.task = context.reporter, context.reporter.start(context.description, epochs)
     try:
         with _c_random:
-            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(training.seed)
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(context.seed)
             trainer.train(str(path))
     finally:
-        training.reporter.finish(trainer.task)
+        context.reporter.finish(trainer.task)
 
 
 def read_weights(path: Path, vocabulary: Vocabulary, labels: int, answers: Ints) -> State:

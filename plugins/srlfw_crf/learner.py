@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from srlfw import Examples, Ints, Learner, Scorer, Scores, SrlfwError, State, Training
+from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, Scores, SrlfwError, State
 
 
 class Crf(Learner):
@@ -39,10 +39,10 @@ class Crf(Learner):
     def meaning_of_effects(self) -> str:
         return "an effect is the feature's weight for the label, less that for the runner-up"
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_crf.crfsuite import fit
 
-        return fit(self, examples, answers, training)
+        return fit(self, examples, answers, context)
 
     def load(self, state: State) -> Scorer:
         from srlfw.kernels import LinearWeights

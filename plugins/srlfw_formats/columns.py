@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, TypeAlias
 
-from srlfw import Format, Record, RecordError, blocks
+from srlfw import Format, RecordError
+from srlfw.reading import Record, blocks
 from srlfw_formats.repeats import join_repeats
 
 Column: TypeAlias = Sequence[str]

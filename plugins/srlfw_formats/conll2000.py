@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 
-from srlfw import PLACEHOLDER, Chunk, RecordError, Sentence, tags_of
+from srlfw import Chunk, RecordError, Sentence
+from srlfw.learning import tags_of
+from srlfw.sentences import PLACEHOLDER
 from srlfw_formats.columns import Columns, fields, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
 from srlfw_formats.iob import has_predicate_tag, is_span_tag, spans_of_tags

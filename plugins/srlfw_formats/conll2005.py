@@ -7,7 +7,8 @@ known by what it holds, not by its place.
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srlfw import OUTSIDE, PLACEHOLDER, Argument, Chunk, Proposition, RecordError, Sentence, canonical_role
+from srlfw import Argument, Chunk, Proposition, RecordError, Sentence
+from srlfw.sentences import OUTSIDE, PLACEHOLDER, canonical_role
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
 from srlfw_formats.iob import has_predicate_tag, is_span_tag

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from srlfw import PLACEHOLDER, RecordError, Sentence
+from srlfw import RecordError, Sentence
+from srlfw.sentences import PLACEHOLDER
 from srlfw_formats import head_words
 from srlfw_formats.columns import NONE, Columns, join_columns, tab_fields, transpose
 from srlfw_formats.escapes import SPACES, tags_read

@@ -6,7 +6,9 @@ at once. OntoNotes has word sense, speaker and named entities before them, and c
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from srlfw import PLACEHOLDER, Proposition, Record, RecordError, Sentence
+from srlfw import Proposition, RecordError, Sentence
+from srlfw.reading import Record
+from srlfw.sentences import PLACEHOLDER
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
 from srlfw_formats.props import (

@@ -10,7 +10,9 @@ from typing import Literal
 
 from pydantic import Field
 
-from srlfw import CONTINUATION, PLACEHOLDER, PREDICATE_ROLE, Record, RecordError, Sentence, blocks
+from srlfw import RecordError, Sentence
+from srlfw.reading import Record, blocks
+from srlfw.sentences import CONTINUATION, PLACEHOLDER, PREDICATE_ROLE
 from srlfw_formats import head_words
 from srlfw_formats.columns import Column, Columns, filled, join_columns, tab_fields, transpose
 from srlfw_formats.conll2009 import IS_PREDICATE, looks_like_conll2009

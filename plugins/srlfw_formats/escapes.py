@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from srlfw import PLACEHOLDER, Sentence
+from srlfw import Sentence
+from srlfw.sentences import PLACEHOLDER
 
 _TREEBANK_NAMES = {"(": "-LRB-", ")": "-RRB-"}
 _WHITE_SPACE = " \t\n\r\v\f\x1c\x1d\x1e\x1f\ufeff"

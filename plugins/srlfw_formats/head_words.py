@@ -2,16 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from srlfw import (
-    DEPENDENCY_HEADS,
-    PLACEHOLDER,
-    Argument,
-    Proposition,
-    RecordError,
-    Sentence,
-    dependency_heads,
-    head_word,
-)
+from srlfw import Argument, Proposition, RecordError, Sentence
+from srlfw.sentences import PLACEHOLDER, dependency_heads, head_word
 from srlfw_formats.columns import Column
 from srlfw_formats.escapes import SPACES, Escapes
 from srlfw_formats.props import in_order
@@ -65,7 +57,7 @@ def read_heads(sentence: Sentence, column: Column) -> None:
     for row, cell in enumerate(column):
         if not (cell.isdecimal() and len(cell) < 10 and int(cell) <= len(column)):
             raise RecordError(f"the head {cell[:20]!r} is not 0 or one of the {len(column)} words", row)
-    sentence.extra[DEPENDENCY_HEADS] = [int(cell) - 1 for cell in column]
+    sentence.extra["dependency_heads"] = [int(cell) - 1 for cell in column]
 
 
 def head_column(sentence: Sentence) -> Column:

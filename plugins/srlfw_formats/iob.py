@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from srlfw import OUTSIDE, PREDICATE_ROLE, Argument, RecordError, marks_predicate
+from srlfw import Argument, RecordError
+from srlfw.sentences import OUTSIDE, PREDICATE_ROLE, marks_predicate
 
 UNLABELED = "X"
 _TAG = re.compile(r"O|[BIESLU]-.+|[BIES]|rel|REL|V")

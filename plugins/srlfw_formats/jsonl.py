@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from msgspec import json
 
-from srlfw import Format, Record, Sentence, from_json, to_json
+from srlfw import Format, Sentence, from_json, to_json
+from srlfw.reading import Record
 
 
 class Jsonl(Format):

@@ -6,7 +6,9 @@ from functools import lru_cache
 
 from pydantic import Field
 
-from srlfw import MAX_TREE_DEPTH, Format, Record, RecordError, Sentence, Tree
+from srlfw import Format, RecordError, Sentence, Tree
+from srlfw.reading import Record
+from srlfw.sentences import MAX_TREE_DEPTH
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TOO_DEEP, balanced, root_of
 

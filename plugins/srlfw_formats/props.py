@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from srlfw import PLACEHOLDER, Argument, Proposition, RecordError, Sentence, marks_predicate
+from srlfw import Argument, Proposition, RecordError, Sentence
+from srlfw.sentences import PLACEHOLDER, marks_predicate
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES
 from srlfw_formats.iob import is_span_tag, spans_of_tags

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from srlfw import PLACEHOLDER, Record, RecordError, Sentence
+from srlfw import RecordError, Sentence
+from srlfw.reading import Record
+from srlfw.sentences import PLACEHOLDER
 
 
 def join_repeats(records: Iterable[Record], parse: Callable[[str], Sentence]) -> Iterator[Record]:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from srlfw import PLACEHOLDER, Argument, Format, Proposition, RecordError, Sentence, Tree, span_of
+from srlfw import Argument, Format, Proposition, RecordError, Sentence, Tree
+from srlfw.sentences import PLACEHOLDER, span_of
 from srlfw_formats.escapes import Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TreeBuilder
 

@@ -2,17 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from srlfw import (
-    CONTINUATION,
-    OUTSIDE,
-    PREDICATE_ROLE,
-    Format,
-    Proposition,
-    Record,
-    RecordError,
-    Sentence,
-    span_tags,
-)
+from srlfw import Format, Proposition, RecordError, Sentence
+from srlfw.learning import span_tags
+from srlfw.reading import Record
+from srlfw.sentences import CONTINUATION, OUTSIDE, PREDICATE_ROLE
 from srlfw_formats.columns import fields
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
 from srlfw_formats.iob import is_span_tag, spans_of_tags

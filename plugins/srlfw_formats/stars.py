@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from srlfw import CONTINUATION, PREDICATE_ROLE, Argument, Proposition, RecordError, Tree, span_of
+from srlfw import Argument, Proposition, RecordError, Tree
+from srlfw.sentences import CONTINUATION, PREDICATE_ROLE, span_of
 from srlfw_formats.columns import Column
 from srlfw_formats.escapes import Escapes
 from srlfw_formats.trees import TreeBuilder

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from srlfw import Format, Record, RecordError, Sentence, Tree
+from srlfw import Format, RecordError, Sentence, Tree
+from srlfw.reading import Record
 from srlfw_formats.columns import fields
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TreeBuilder, balanced

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from srlfw import MAX_RECORD_LINES, MAX_TREE_DEPTH, Record, RecordError, Tree
+from srlfw import RecordError, Tree
+from srlfw.reading import MAX_RECORD_LINES, Record
+from srlfw.sentences import MAX_TREE_DEPTH
 
 ROOT = "TOP"  # holds phrases that a file leaves side by side
 TOO_DEEP = f"the tree is past the limit of {MAX_TREE_DEPTH} levels"

@@ -1,5 +1,6 @@
 """English in the Penn Treebank's style: heads after Collins (1999), chunks after CoNLL-2000."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from srlfw import Chunk, Tree
@@ -62,6 +63,12 @@ ABBREVIATIONS = (
     "Mr Mrs Ms Dr Prof Rev Hon Sen Rep Gov Pres Gen Adm Col Maj Capt Lt Sgt St Mt Jr Sr Inc Corp Co Ltd Bros "
     "Jan Feb Aug Sep Sept Oct Nov Dec Fig Vol vs cf approx"
 )
+_INFLECTIONS = [
+    (re.compile(f"(?<=..){ending}$"), stem)
+    for ending, stem in [
+        ("ie[sd]", "y"), ("(?<!s)s", ""), ("(ed|ing)", "e"), ("(es|ed|ing)", ""), (r"(.)\1(ed|ing)", r"\1"),
+    ]
+]  # fmt: skip
 _QUOTES = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -79,6 +86,9 @@ class English(PennStyle):
     def normalize(self, word: str) -> str:
         """Treebanks have a typewriter's quotation marks."""
         return word if word.isascii() else super().normalize(word).translate(_QUOTES)
+
+    def stems(self, word: str) -> list[str]:
+        return [ending.sub(stem, word) for ending, stem in _INFLECTIONS if ending.search(word)]
 
     def splice(self, parent: str, children: list[Tree | int], tags: Sequence[str]) -> list[Tree | int]:
         if parent == "VP":

@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from srlfw import Item, Metric, Proposition, Sentence, Tally, argument_pieces, whole_arguments
+from srlfw import Metric, Proposition, Sentence
+from srlfw.scoring import Tally, argument_pieces, whole_arguments
+from srlfw.sentences import Item
 
 
 class Arguments(Metric):

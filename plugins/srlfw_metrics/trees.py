@@ -6,7 +6,9 @@ from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
-from srlfw import Layer, Metric, Sentence, Tally, Tree, bare_label
+from srlfw import Metric, Sentence, Tree
+from srlfw.scoring import Tally
+from srlfw.sentences import bare_label
 
 Span = tuple[int, int]
 
@@ -21,7 +23,7 @@ class Brackets(Metric):
     """A phrase is right when its label and span are, as in evalb. The root counts; function tags do not."""
 
     name = "tree"
-    layer: ClassVar[Layer] = "tree"
+    layer: ClassVar[str] = "tree"
     title = "Without heads"
 
     min_words: int = Field(1, ge=1, description="Shorter sentences are not scored; the parsing paper has 2")

@@ -1,9 +1,12 @@
 """Scores of the layers below arguments."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import pairwise
 
-from srlfw import Item, Metric, Sentence
+from srlfw import Metric, Sentence
+from srlfw.scoring import Tally
+from srlfw.sentences import Item
 
 
 def _word_spans(sentence: Sentence) -> Iterable[tuple[int, int]]:
@@ -44,6 +47,22 @@ class Predicates(Metric):
         return (("", prop.predicate) for prop in sentence.props or ())
 
 
+class Senses(Metric):
+    """A predicate with its sense. One whose sense gold does not give is not counted."""
+
+    name = "senses"
+    layer = "senses"
+    title = "Senses"
+
+    def items(self, sentence: Sentence) -> Iterable[Item]:
+        return (("", (prop.predicate, prop.roleset)) for prop in sentence.props or () if prop.roleset)
+
+    def count(self, gold: Sentence, predicted: Sentence, tally: Tally) -> None:
+        unknown = {prop.predicate for prop in gold.props or () if prop.roleset is None}
+        judged = [prop for prop in predicted.props or () if prop.predicate not in unknown]
+        super().count(gold, replace(predicted, props=judged), tally)
+
+
 class Chunks(Metric):
     """A chunk is right when its type and span are, as in CoNLL-2000."""
 
@@ -55,4 +74,4 @@ class Chunks(Metric):
         return ((chunk.label, (chunk.start, chunk.end)) for chunk in sentence.chunks or ())
 
 
-METRICS = Words, Tags, Predicates, Chunks
+METRICS = Words, Tags, Predicates, Senses, Chunks

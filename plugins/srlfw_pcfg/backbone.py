@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import MAX_TREE_DEPTH, Ints, Tree
+from srlfw import Ints, Tree
+from srlfw.sentences import MAX_TREE_DEPTH
 from srlfw_pcfg.forest import LEAF
 
 BEFORE_PHRASE, BEFORE_TAG, UNARY = range(KINDS := 3)  # the kinds of rule, by their right child

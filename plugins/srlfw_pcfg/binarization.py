@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srlfw import MAX_TREE_DEPTH, PLACEHOLDER, Tree, bare_label, ints
+from srlfw import Tree
+from srlfw.arrays import ints
+from srlfw.sentences import MAX_TREE_DEPTH, PLACEHOLDER, bare_label
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, RULE, Forests
 from srlfw_pcfg.stage import Pcfg

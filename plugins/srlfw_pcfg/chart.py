@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import FORBIDDEN, Floats, Ints
+from srlfw import Ints
+from srlfw.arrays import Floats
 from srlfw.kernels import kernel
+from srlfw.learning import FORBIDDEN
 from srlfw_pcfg.backbone import BEFORE_PHRASE, BEFORE_TAG, KINDS, UNARY, RulesByLeft
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, Doubles, Edges, Forests
 

@@ -1,23 +1,14 @@
 """What stands in for the parser where a corpus has no trees."""
 
-from collections.abc import Sequence
+from srlfw import Batch, Context, Predictor, State, Tree
+from srlfw.stages import StandIn
 
-from srlfw import Batch, Context, Layer, Predictor, Sentence, Stage, State, Tree
 
-
-class FlatTrees(Stage):
+class FlatTrees(StandIn):
     """Every word hangs from the root, so the tree's features say nothing."""
 
     name = "flat_trees"
     gives = "tree"
-    is_stand_in = True
-
-    @property
-    def needs(self) -> set[Layer]:
-        return {"words"}
-
-    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        return {}
 
     def load(self, state: State, context: Context) -> Predictor:
         return _Flat()

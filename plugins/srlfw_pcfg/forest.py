@@ -11,8 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import FORBIDDEN, Bools, Floats, Ints, offsets_of, rows_of
+from srlfw import Ints
+from srlfw.arrays import Bools, Floats, offsets_of, rows_of
 from srlfw.kernels import kernel
+from srlfw.learning import FORBIDDEN
 
 Doubles = NDArray[np.float64]
 Edges = NDArray[np.int32]

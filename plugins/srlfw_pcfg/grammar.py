@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from srlfw import Bools, Floats, Ints, State, offsets_of
+from srlfw import Ints, State
+from srlfw.arrays import Bools, Floats, offsets_of
 from srlfw.kernels import kernel
 from srlfw_pcfg.forest import Weights
 from srlfw_pcfg.stage import Smoothing

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from srlfw import Bag, Column, Ints, TemplateGroup, Texts, choose, once, template
+from srlfw import Bag, Column, Ints, TemplateGroup, Texts, template
+from srlfw.features import choose, once
 from srlfw_pcfg.heads import CHILD, Children
 
 MAX_SISTERS = 8

@@ -11,9 +11,7 @@ import numpy as np
 from pydantic import Field
 
 from srlfw import (
-    OUTSIDE,
     Batch,
-    Bools,
     Context,
     Counts,
     Labeling,
@@ -25,12 +23,11 @@ from srlfw import (
     Texts,
     Tree,
     Units,
-    bare_label,
-    batches,
-    ints,
-    named,
-    offsets_of,
 )
+from srlfw.arrays import Bools, ints, offsets_of
+from srlfw.plugins import named
+from srlfw.sentences import OUTSIDE, bare_label
+from srlfw.stages import batches
 
 HEAD = "H"
 CHILD = "child"  # what a template needs that reads `Children`
@@ -84,8 +81,8 @@ class HeadRecognition(Strategy):
 
     name = "heads"
     gives = "heads"
-    reads = frozenset({"words", "pos", "tree"})
-    provides = frozenset({CHILD})
+    needs = ("words", "pos", "tree")
+    unit_traits = (CHILD,)
 
     learner: Learner = named("crf", "The learner's name, or a table of its name and options")
     train_on: Literal["gold"] = Field("gold", description="Only gold trees have gold heads")

@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from srlfw import Batch, Floats, Hashes, Ints, Language, State, Texts, ints, offsets_of
+from srlfw import Batch, Ints, Language, State, Texts
+from srlfw.arrays import Floats, Hashes, ints, offsets_of
 from srlfw_pcfg.chart import Leaves
 from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.spelling import Distributions, Entries, Index, spellings

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srlfw import Batch, Floats, Ints, Language, Predictor, State, Texts, Tree, ints, rows_of
+from srlfw import Batch, Ints, Language, Predictor, State, Texts, Tree
+from srlfw.arrays import Floats, ints, rows_of
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.chart import Leaves, coarse_forests
 from srlfw_pcfg.forest import LEAF, LEFT, RULE, Forests, Weights, best_derivations, inside_outside

@@ -5,7 +5,9 @@ from itertools import chain, combinations, product
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import Batch, Column, Texts, Units, ints, offsets_of, once
+from srlfw import Batch, Column, Texts, Units
+from srlfw.arrays import ints, offsets_of
+from srlfw.features import once
 
 LENGTH_STEPS = (2, 3, 4, 5, 6, 8, 11, 15)
 

@@ -12,8 +12,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import Batch, Bools, Floats, Hashes, Ints, Texts, Units, bare_label, offsets_of
+from srlfw import Batch, Ints, Texts, Units
+from srlfw.arrays import Bools, Floats, Hashes, offsets_of
 from srlfw.kernels import kernel
+from srlfw.sentences import bare_label
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, LEFT, NOTHING, PARENT, RIGHT, RULE, Forests, node_count
 from srlfw_pcfg.span_features import CONJUNCTIONS, atoms

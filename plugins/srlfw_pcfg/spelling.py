@@ -8,7 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import Column, Floats, Hashes, Ints, Texts, feature_hashes
+from srlfw import Column, Ints, Texts
+from srlfw.arrays import Floats, Hashes
+from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary, kernel
 
 CLUE_PRIOR = np.float32(5)  # a clue that this many words have is believed by half

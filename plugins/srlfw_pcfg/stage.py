@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from srlfw import Context, Layer, Options, Predictor, Sentence, Stage, State
+from srlfw import Context, Predictor, Sentence, Stage, State
+from srlfw.plugins import Options
 
 MAX_CYCLES = 6
 
@@ -27,9 +28,7 @@ class Pcfg(Stage):
     """A PCFG with latent annotations, trained by splitting and merging, and parsed from coarse to fine."""
 
     name = "pcfg"
-    gives = "tree"
-    fills = frozenset({"pos"})
-    stand_in = "flat_trees"
+    gives = ("pos", "tree")
 
     binarization: Direction = Field("right", description="The child of a phrase that ends up deepest")
     pair_deepest: bool | None = Field(
@@ -54,10 +53,6 @@ class Pcfg(Stage):
     rescoring: float = Field(0, ge=0, description="The weight of a discriminative span model; 0 trains none")
     threshold: float = Field(1e-4, ge=1e-7, le=0.1, description="Rules with a lower posterior are pruned")
     max_length: int = Field(200, ge=1, le=250, description="A longer sentence gets a fallback tree")
-
-    @property
-    def needs(self) -> set[Layer]:
-        return {"words"}
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         from srlfw_pcfg.training import fit

@@ -10,8 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from srlfw import Bools, Context, Floats, Ints, Item, Sentence, State, Tally, bare_label, batches, map_threads
+from srlfw import Context, Ints, Sentence, State
+from srlfw.arrays import Bools, Floats
 from srlfw.kernels import kernel
+from srlfw.parallel import map_threads
+from srlfw.scoring import Tally
+from srlfw.sentences import Item, bare_label
+from srlfw.stages import batches
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.binarization import Binarizer
 from srlfw_pcfg.chart import coarse_forests

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from srlfw import Batch, Chunk, Context, Labeling, Sentence, SpanTagging, Units, tags_of
+from srlfw import Batch, Chunk, Context, Labeling, Sentence, SpanTagging, Units
+from srlfw.learning import tags_of
 
 
 class Chunking(SpanTagging):
@@ -10,7 +11,6 @@ class Chunking(SpanTagging):
 
     name = "chunking"
     gives = "chunks"
-    stand_in = "word_chunks"
 
     def units(self, batch: Batch) -> Units:
         return Units.of_words(batch)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from srlfw import Argument, Batch, Context, Labeling, Sentence, TaggedSpans, Units, ints, offsets_of
+from srlfw import Argument, Batch, Context, Labeling, Sentence, Units
+from srlfw.arrays import ints, offsets_of
+from srlfw.learning import TaggedSpans
 from srlfw_strategies.constraints import RoleStrategy
 
 
@@ -13,7 +15,7 @@ class Classify(RoleStrategy):
 
     name = "classify"
     structure = "independent"
-    provides = frozenset({"predicate", "frame"})
+    unit_traits = ("predicate", "frame")
 
     def units(self, batch: Batch) -> Units:
         return units_of(batch, [prop.args or [] for prop in batch.props])

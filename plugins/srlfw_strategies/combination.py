@@ -8,20 +8,9 @@ from typing import Any, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from srlfw import (
-    Argument,
-    Batch,
-    Context,
-    HeldOut,
-    Layer,
-    Predictor,
-    Sentence,
-    SrlfwError,
-    Stage,
-    State,
-    batches,
-    map_threads,
-)
+from srlfw import Argument, Batch, Context, Predictor, Sentence, SrlfwError, Stage, State
+from srlfw.parallel import map_threads
+from srlfw.stages import HeldOut, batches
 from srlfw_strategies.selection import VOTES, Select
 
 
@@ -54,12 +43,8 @@ class Combination(Stage):
         member = {"strategy": "one_stage", "templates": ["chunk", "predicate", "link"], "learner": learner}
         return [{"members": {"only": member}, "select": {"templates": ["position"], "learner": "crf"}}]
 
-    @property
-    def needs(self) -> set[Layer]:
-        return self.select.needs.union(*(member.needs for member in self.members.values()))
-
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        (kept, held), (kept_gold, held_gold) = self.held_out.split(inputs), self.held_out.split(gold)
+        kept_gold, held_gold, kept, held = self.held_out.split(gold, inputs)
         if not held:
             raise SrlfwError(f"{context.name}: too few sentences to hold some out; use one member alone")
         states = self._fit_members(kept, kept_gold, context)

@@ -1,12 +1,15 @@
 """What a proposition's arguments must obey together, whichever strategy finds them."""
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Collection, Iterator
+from typing import ClassVar, Literal
 
 import numpy as np
 from pydantic import Field
 
-from srlfw import CONTINUATION, Bools, Floats, Labeling, Strategy, TaggedSpans, Units, canonical_role
+from srlfw import Labeling, Strategy, Units
+from srlfw.arrays import Bools, Floats
+from srlfw.learning import TaggedSpans
+from srlfw.sentences import CONTINUATION, canonical_role
 
 Constraint = Literal["unique_core_roles", "continuations_follow", "framed_roles"]
 
@@ -15,8 +18,8 @@ class RoleStrategy(Strategy):
     """The base of strategies that give arguments their roles."""
 
     gives = "arguments"
-    reads = frozenset({"words", "predicates"})
-    provides = frozenset({"predicate"})
+    needs = ("words", "predicates")
+    unit_traits: ClassVar[Collection[str]] = ("predicate",)
 
     constraints: list[Constraint] = Field(
         [],

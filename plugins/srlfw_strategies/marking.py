@@ -4,19 +4,9 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srlfw import (
-    Argument,
-    Batch,
-    Context,
-    Labeling,
-    Layer,
-    Proposition,
-    Sentence,
-    UnitKind,
-    Units,
-    by_sequence,
-    named,
-)
+from srlfw import Argument, Batch, Context, Labeling, Proposition, Sentence, UnitKind, Units
+from srlfw.plugins import named
+from srlfw.stages import by_sequence
 from srlfw_strategies.constraints import RoleStrategy
 
 UnitSpan = tuple[int, int, str]
@@ -25,10 +15,6 @@ UNIT_HELP = "What arguments are made of: `chunk_by_chunk`, `word_by_word` or `br
 
 class Marking(RoleStrategy):
     unit: UnitKind = named("chunk_by_chunk", UNIT_HELP)
-
-    @property
-    def needs(self) -> set[Layer]:
-        return super().needs | self.unit.needs
 
     def units(self, batch: Batch) -> Units:
         return self.unit.units(batch)

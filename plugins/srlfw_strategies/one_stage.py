@@ -6,22 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from srlfw import (
-    OUTSIDE,
-    PREDICATE_ROLE,
-    Bools,
-    Context,
-    Floats,
-    Labeling,
-    Sentence,
-    SpanTagging,
-    TaggedSpans,
-    Units,
-    span_tags,
-    spans_of,
-    tagged_span_probabilities,
-    tags_of,
-)
+from srlfw import Context, Labeling, Sentence, SpanTagging, Units
+from srlfw.arrays import Bools, Floats
+from srlfw.learning import TaggedSpans, span_tags, spans_of, tags_of
+from srlfw.sentences import OUTSIDE, PREDICATE_ROLE
+from srlfw.stages import tagged_span_probabilities
 from srlfw_strategies.marking import Marking
 
 

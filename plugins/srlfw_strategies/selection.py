@@ -10,21 +10,18 @@ from srlfw import (
     Argument,
     Bag,
     Batch,
-    Bools,
     Column,
     Context,
-    Floats,
     Labeling,
     Sentence,
-    TaggedSpans,
     TemplateGroup,
     Texts,
     Units,
-    by_sequence,
-    ints,
-    offsets_of,
     template,
 )
+from srlfw.arrays import Bools, Floats, ints, offsets_of
+from srlfw.learning import TaggedSpans
+from srlfw.stages import by_sequence
 from srlfw_strategies.classification import arguments_of, units_of
 from srlfw_strategies.constraints import RoleStrategy
 
@@ -37,7 +34,7 @@ class Select(RoleStrategy):
 
     name = "select"
     structure = "independent"
-    provides = frozenset({"predicate", "proposal"})
+    unit_traits = ("predicate", "proposal")
 
     # F1 is highest when what is kept has a probability of half that F1.
     threshold: float = Field(0.4, gt=0, le=1, description="The probability that a proposal needs")

@@ -8,25 +8,11 @@ from typing import Any, Self
 import numpy as np
 from pydantic import Field
 
-from srlfw import (
-    Bools,
-    Context,
-    Examples,
-    Grammar,
-    Ints,
-    Labeling,
-    Predictor,
-    Segments,
-    Sentence,
-    State,
-    TaggedSpans,
-    TemplateList,
-    UnitKind,
-    Units,
-    named,
-    spans_of,
-    tags_of,
-)
+from srlfw import Context, Examples, Ints, Labeling, Sentence, State, UnitKind, Units
+from srlfw.arrays import Bools
+from srlfw.features import TemplateList
+from srlfw.learning import Grammar, Segments, TaggedSpans, spans_of, tags_of
+from srlfw.plugins import named
 from srlfw_strategies.classification import arguments_of
 from srlfw_strategies.marking import UNIT_HELP, Marking
 
@@ -65,17 +51,13 @@ class Spans(Marking):
         labels, numbers = super().answers(roles)
         return labels, np.stack([first, last, numbers], axis=1)
 
-    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+    def survey(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         """Candidates stay under twice the longest training argument, so roles on head words stay on one."""
         longest = max((arg.end - arg.start for arg in arguments_of(gold)), default=1)
-        limited = self._up_to(min(self.max_length, 2 * longest - 1))
-        return Marking.fit(limited, inputs, gold, context) | {"max_length": limited.max_length}
+        return {"max_length": min(self.max_length, 2 * longest - 1)}
 
-    def load(self, state: State, context: Context) -> Predictor:
-        return Marking.load(self._up_to(state["max_length"]), state, context)
-
-    def _up_to(self, length: int) -> Self:
-        return self.model_copy(update={"max_length": length})
+    def knowing(self, state: State) -> Self:
+        return self.model_copy(update={"max_length": state["max_length"]})
 
     def arguments(self, labeling: Labeling) -> TaggedSpans:
         first, last, _ = labeling.path.reshape(-1, 3).T

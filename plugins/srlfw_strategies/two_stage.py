@@ -9,21 +9,9 @@ from typing import Any, Self
 
 from pydantic import Field, model_validator
 
-from srlfw import (
-    Argument,
-    Batch,
-    Context,
-    Counts,
-    Layer,
-    Predictor,
-    Proposition,
-    Sentence,
-    SrlfwError,
-    Stage,
-    State,
-    batches,
-    map_threads,
-)
+from srlfw import Argument, Batch, Context, Counts, Predictor, Proposition, Sentence, SrlfwError, Stage, State
+from srlfw.parallel import map_threads
+from srlfw.stages import batches
 from srlfw_strategies.classification import Classify, arguments_of
 
 UNCLASSIFIED = "A"
@@ -61,10 +49,6 @@ class TwoStage(Stage):
     @classmethod
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         return [{"identify": usual, "classify": usual} for usual in Classify.check_options(folder)]
-
-    @property
-    def needs(self) -> set[Layer]:
-        return self.identify.needs | self.classify.needs
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         spans, answers = _with_gold_spans(inputs, gold)
@@ -114,8 +98,13 @@ def _with_gold_spans(
             Proposition(prop.predicate, sorted(prop.args or (), key=lambda arg: arg.start))
             for prop in truth.props or ()
         ]
+        senses = {prop.predicate: prop.roleset for prop in given.props or ()}
         hidden = [
-            Proposition(prop.predicate, [Argument(a.start, a.end, UNCLASSIFIED) for a in prop.args or ()])
+            Proposition(
+                prop.predicate,
+                [Argument(a.start, a.end, UNCLASSIFIED) for a in prop.args or ()],
+                roleset=senses.get(prop.predicate),
+            )
             for prop in props
         ]
         spans.append(replace(given, props=hidden))

@@ -1,24 +1,16 @@
 """What stands in for a chunker where a corpus has neither chunks nor trees."""
 
-from collections.abc import Sequence
+from srlfw import Batch, Chunk, Context, Predictor, State
+from srlfw.stages import StandIn
 
-from srlfw import Batch, Chunk, Context, Layer, Predictor, Sentence, Stage, State
 
-
-class WordChunks(Stage):
+class WordChunks(StandIn):
     """Each word is a chunk of its own, so roles are labeled word by word."""
 
     kind = "strategy"
     name = "word_chunks"
     gives = "chunks"
-    is_stand_in = True
-
-    @property
-    def needs(self) -> set[Layer]:
-        return {"words", "pos"}
-
-    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        return {}
+    needs = ("words", "pos")
 
     def load(self, state: State, context: Context) -> Predictor:
         return _ByTag()

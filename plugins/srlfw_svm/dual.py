@@ -5,7 +5,8 @@ Each minimizes |w|²/2 + C * the sum over its examples of max(0, 1 - y w·φ(x))
 
 import numpy as np
 
-from srlfw import Examples, Floats, Hashes, Ints, Training
+from srlfw import Examples, Ints, LearnerContext
+from srlfw.arrays import Floats, Hashes
 from srlfw.kernels import kernel
 from srlfw_svm.pairs import VECTOR_OUTPUTS, Pairs, add_example, decision, decisions, expand
 
@@ -17,14 +18,14 @@ WAKE_EVERY = 8  # epochs
 
 def fit_classifiers(
     table: Floats, pairs: Pairs, extra: Hashes, codes: Floats,
-    examples: Examples, answers: Ints, c: float, epochs: int, training: Training,
+    examples: Examples, answers: Ints, c: float, epochs: int, context: LearnerContext,
 ) -> None:  # fmt: skip
     """Learn into `table` one classifier for each column of `codes`."""
     outputs = np.nonzero(codes)[1].reshape(len(codes), -1)  # the classifiers that each label takes part in
     duals = np.zeros((len(answers), outputs.shape[1]), np.float32)
     units = np.flatnonzero(examples.undecided)
-    random = np.random.default_rng(training.seed)
-    for epoch in training.reporter.track(range(epochs), training.description):
+    random = np.random.default_rng(context.seed)
+    for epoch in context.reporter.track(range(epochs), context.description):
         if epoch % WAKE_EVERY == 0:
             np.maximum(duals, 0, out=duals)
         _descend(table, pairs, extra, answers, codes, outputs, duals, random.permutation(units), c)

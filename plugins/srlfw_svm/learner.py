@@ -5,7 +5,8 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from srlfw import Examples, Ints, Learner, Scorer, SrlfwError, State, Structure, Training
+from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, SrlfwError, State
+from srlfw.learning import Structure
 
 
 class Svm(Learner):
@@ -61,12 +62,12 @@ class Svm(Learner):
             'segments need loss = "sequence"' if structure == "segments" and self.loss != "sequence" else None
         )
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         if self.kernel == "linear":
             from srlfw_svm.linear import fit_linear as fit
         else:
             from srlfw_svm.polynomial import fit_polynomial as fit
-        return fit(self, examples, answers, training)
+        return fit(self, examples, answers, context)
 
     def load(self, state: State) -> Scorer:
         if self.kernel == "linear":

@@ -5,8 +5,10 @@ from threading import Lock
 
 import numpy as np
 
-from srlfw import Examples, Floats, Ints, Scores, State, StepScores, Training, previous_labels
+from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
+from srlfw.arrays import Floats
 from srlfw.kernels import LinearWeights, Vocabulary
+from srlfw.learning import previous_labels
 from srlfw_svm.learner import Svm
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 
@@ -16,7 +18,7 @@ NEGLIGIBLE = 2e-3  # against a margin of 1
 _liblinear = Lock()  # it has one random generator, so fits in two threads would disturb each other
 
 
-def fit_linear(svm: Svm, examples: Examples, answers: Ints, training: Training) -> State:
+def fit_linear(svm: Svm, examples: Examples, answers: Ints, context: LearnerContext) -> State:
     from scipy.sparse import csr_array, hstack
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
@@ -32,8 +34,8 @@ def fit_linear(svm: Svm, examples: Examples, answers: Ints, training: Training) 
     )
     matrix = hstack([vocabulary.matrix(examples.features), seen_before], format="csr")
 
-    solver = LinearSVC(C=svm.cost, dual=True, tol=TOLERANCE, random_state=training.seed)
-    for _ in training.reporter.track(range(1), training.description):
+    solver = LinearSVC(C=svm.cost, dual=True, tol=TOLERANCE, random_state=context.seed)
+    for _ in context.reporter.track(range(1), context.description):
         with _liblinear, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             solver.fit(matrix, answers)
 

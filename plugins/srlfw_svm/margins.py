@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srlfw import Floats
+from srlfw.arrays import Floats
 
 SHARPNESS = 4  # log odds for each unit of margin
 

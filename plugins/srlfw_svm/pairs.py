@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import Features, Floats, Hashes, Ints
+from srlfw import Features, Ints
+from srlfw.arrays import Floats, Hashes
 from srlfw.kernels import kernel
 
 CONSTANT = np.uint64(0xA0761D6478BD642F)

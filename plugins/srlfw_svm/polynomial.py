@@ -2,20 +2,11 @@
 
 import numpy as np
 
-from srlfw import (
-    AnyScores,
-    Examples,
-    Floats,
-    Hashes,
-    Ints,
-    Scores,
-    State,
-    StepScores,
-    Training,
-    feature_hashes,
-    previous_labels,
-)
+from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
+from srlfw.arrays import Floats, Hashes
+from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary
+from srlfw.learning import AnyScores, previous_labels
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.learner import Svm
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
@@ -42,7 +33,7 @@ def history_hashes(previous: Ints) -> Hashes:
     return feature_hashes("previous label", labels_by_place.astype(np.uint64))
 
 
-def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, training: Training) -> State:
+def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, context: LearnerContext) -> State:
     labels, history = len(examples.labels), svm.history_in(examples)
     vocabulary = Vocabulary.of(examples.features, svm.min_count)
     features = vocabulary.filter(examples.features)
@@ -54,12 +45,12 @@ def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, training: Traini
     # A perceptron's steps on pairs are scaled so that `c` is what one update adds to a typical unit's score.
     rates = svm.cost / float(1 + np.square(features.values).sum(dtype=float) / len(features)) ** 2, svm.cost
     if examples.structure == "segments":
-        fit_segments(table, pairs, examples, answers, rates, svm.epochs, training)
+        fit_segments(table, pairs, examples, answers, rates, svm.epochs, context)
     elif svm.loss == "sequence":
-        transitions = fit_sequences(table, pairs, examples, answers, rates, svm.epochs, training)
+        transitions = fit_sequences(table, pairs, examples, answers, rates, svm.epochs, context)
     else:
         extra = history_hashes(previous_labels(answers, examples.offsets, history, labels))
-        fit_classifiers(table, pairs, extra, codes, examples, answers, svm.cost, svm.epochs, training)
+        fit_classifiers(table, pairs, extra, codes, examples, answers, svm.cost, svm.epochs, context)
 
     scale = float(max(table.max(), -table.min())) / np.iinfo(np.int16).max or 1.0
     table /= scale

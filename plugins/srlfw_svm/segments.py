@@ -8,7 +8,8 @@ linear, and hashed into the same table.
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import Bools, Examples, Floats, Hashes, Ints, SegmentScores, Training
+from srlfw import Examples, Ints, LearnerContext, SegmentScores
+from srlfw.arrays import Bools, Floats, Hashes
 from srlfw.kernels import best_segments, kernel
 from srlfw_svm.margins import SHARPNESS
 from srlfw_svm.pairs import Pairs, add_example, decisions, expand
@@ -23,13 +24,13 @@ def segment_outputs(labels: int) -> int:
 
 def fit_segments(
     table: Floats, pairs: Pairs, examples: Examples, answers: Ints, rates: tuple[float, float], epochs: int,
-    training: Training,
+    context: LearnerContext,
 ) -> None:  # fmt: skip
     late_table = np.zeros_like(table)  # as in `fit_sequences`
     offsets, segments = examples.offsets, examples.candidates
     gold_offsets, sequences = answers[:, 0].searchsorted(offsets), len(offsets) - 1
-    random, done = np.random.default_rng(training.seed), 0
-    for _ in training.reporter.track(range(epochs), training.description):
+    random, done = np.random.default_rng(context.seed), 0
+    for _ in context.reporter.track(range(epochs), context.description):
         for block in segments.blocks(random.permutation(sequences)):
             times = np.arange(done, done := done + len(block.sequences)) / (epochs * sequences)
             whole = block.features.offsets, block.features.hashes, block.features.values

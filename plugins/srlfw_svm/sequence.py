@@ -3,8 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw import FORBIDDEN, Bools, Examples, Floats, Ints, Training
+from srlfw import Examples, Ints, LearnerContext
+from srlfw.arrays import Bools, Floats
 from srlfw.kernels import constrain, kernel, viable_labels, viterbi
+from srlfw.learning import FORBIDDEN
 from srlfw_svm.pairs import Pairs, add_example, decisions, expand
 
 TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a unit's own score does
@@ -17,7 +19,7 @@ def fit_sequences(
     answers: Ints,
     rates: tuple[float, float],
     epochs: int,
-    training: Training,
+    context: LearnerContext,
 ) -> Floats:
     """Learn into `table`, and return the scores of transitions."""
     is_chain = examples.structure == "chain"
@@ -27,8 +29,8 @@ def fit_sequences(
     # The average of the weights over time is their last value, less each update times when it came.
     late_table, late_transitions = np.zeros_like(table), np.zeros_like(transitions)
     rates = rates[0], rates[1] * TRANSITION_SHARE
-    random = np.random.default_rng(training.seed)
-    for epoch in training.reporter.track(range(epochs), training.description):
+    random = np.random.default_rng(context.seed)
+    for epoch in context.reporter.track(range(epochs), context.description):
         order = random.permutation(len(offsets) - 1)
         times = (epoch + np.arange(len(order)) / len(order)) / epochs
         _learn(

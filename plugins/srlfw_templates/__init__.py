@@ -10,7 +10,6 @@ from srlfw_templates import (
     verb_formation,
     word_forms,
 )
-from srlfw_templates.branch_units import BranchByBranch
 
 
 @hookimpl
@@ -25,8 +24,3 @@ def srlfw_templates() -> list[object]:
         full_parse,
     )
     return [thing for module in modules for thing in module.TEMPLATES]
-
-
-@hookimpl
-def srlfw_units() -> list[type]:
-    return [BranchByBranch]

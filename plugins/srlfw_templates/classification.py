@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from srlfw import Column, Ints, Template, TemplateGroup, Texts, Units, template
+from srlfw import Column, Ints, TemplateGroup, Texts, Units, template
+from srlfw.features import Template
 from srlfw_templates.semantic_chunking import count_in
 
 

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from srlfw import MAX_SENTENCE_WORDS, Batch, Column, Ints, TemplateGroup, Texts, Units, once, template
-from srlfw_templates.tree_columns import branches, descend, nodes
+from srlfw import Batch, Column, Ints, TemplateGroup, Texts, Units, template
+from srlfw.features import branches, descend, nodes, once
+from srlfw.sentences import MAX_SENTENCE_WORDS
 
 
 def _head_words(batch: Batch, by_marks: bool) -> Ints:

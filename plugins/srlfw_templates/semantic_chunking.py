@@ -6,7 +6,9 @@ from operator import and_
 
 import numpy as np
 
-from srlfw import Batch, Bools, Column, Ints, TemplateGroup, Texts, Units, offsets_of, once, template
+from srlfw import Batch, Column, Ints, TemplateGroup, Texts, Units, template
+from srlfw.arrays import Bools, offsets_of
+from srlfw.features import once
 
 
 @once

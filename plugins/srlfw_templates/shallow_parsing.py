@@ -1,6 +1,7 @@
 """The chunker's features (sections 3 and 5.3). Of a unit of several words, they describe the last."""
 
-from srlfw import Column, TemplateGroup, Units, choose, template
+from srlfw import Column, TemplateGroup, Units, template
+from srlfw.features import choose
 from srlfw_templates.spelling import first_characters, last_characters, word_lengths
 
 

@@ -1,6 +1,7 @@
 """Columns of a batch's words that several groups read."""
 
-from srlfw import Batch, Column, Texts, once
+from srlfw import Batch, Column, Texts
+from srlfw.features import once
 
 
 @once

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from srlfw import Bag, Batch, Bools, Column, Ints, TemplateGroup, Units, once, template
+from srlfw import Bag, Batch, Column, Ints, TemplateGroup, Units, template
+from srlfw.arrays import Bools
+from srlfw.features import once
 from srlfw_templates.semantic_chunking import chunks_between, count_in, of_predicates, own_chunk, verbs
 
 NEARBY_CHUNKS = 3

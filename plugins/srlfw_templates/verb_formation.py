@@ -120,15 +120,15 @@ class VerbFormation(TemplateGroup):
 
     def _part(self, units: Units, part: str) -> Column:
         batch, language = units.batch, units.batch.language
-        if VerbFormation not in batch.remembered:
+        if VerbFormation not in batch.cache:
             sets = [
                 _normalized(tuple(s), language)
                 for s in (self.adverbials, self.object_heads, self.complements)
             ]
             codes, verbs = batch.predicate_words.pairs(batch.tags.select(batch.predicates))
             formations = [analyze(word, language.is_ordinary_verb(tag), *sets) for word, tag in verbs]
-            batch.remembered[VerbFormation] = codes, formations
-        codes, formations = batch.remembered[VerbFormation]
+            batch.cache[VerbFormation] = codes, formations
+        codes, formations = batch.cache[VerbFormation]
         return Texts(codes[units.sequence], [getattr(formation, part) for formation in formations])
 
 

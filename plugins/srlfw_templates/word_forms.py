@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from srlfw import Batch, Column, TemplateGroup, Texts, Units, once, template
+from srlfw import Batch, Column, TemplateGroup, Texts, Units, template
+from srlfw.features import once
 from srlfw_templates.spelling import first_characters, last_characters, lowercase_words
 
 

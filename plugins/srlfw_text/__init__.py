@@ -1,6 +1,6 @@
 """From raw text to the words, tags and predicates that role labeling starts from."""
 
-from srlfw import Saved, hookimpl
+from srlfw import hookimpl
 from srlfw_text import character_templates, jieba, word_templates
 from srlfw_text.plain import PlainText, Segmented
 from srlfw_text.segmentation import Segmentation
@@ -15,7 +15,7 @@ def srlfw_strategies() -> list[type]:
 
 @hookimpl
 def srlfw_stages() -> list[type]:
-    return [Tokenizer, Saved]
+    return [Tokenizer]
 
 
 @hookimpl

@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from srlfw import Column, Ints, TemplateGroup, Units, once, ranges, rows_of, template
+from srlfw import Column, Ints, TemplateGroup, Units, template
+from srlfw.arrays import ranges, rows_of
+from srlfw.features import once
 from srlfw_text.lexicon import LexicalUnits
 
 LENGTHS = np.arange(2, 7)[:, None]  # of the lexicon's words that are looked for, in pieces

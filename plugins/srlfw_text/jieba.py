@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srlfw import Column, Ints, TemplateGroup, Texts, Units, offsets_of, once, template
+from srlfw import Column, Ints, TemplateGroup, Texts, Units, template
+from srlfw.arrays import offsets_of
+from srlfw.features import once
 from srlfw_text.segmentation import Pieces
 
 PLACES = ["inside", "last", "first", "alone"]

@@ -7,26 +7,17 @@ training, a sentence consults only the other folds.
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 from pydantic import PrivateAttr
 
-from srlfw import (
-    Batch,
-    Column,
-    Context,
-    Hashes,
-    Ints,
-    Predictor,
-    Sentence,
-    State,
-    Strategy,
-    Texts,
-    Units,
-)
+from srlfw import Batch, Column, Context, Ints, Predictor, Sentence, State, Strategy, Texts, Units
+from srlfw.arrays import Hashes, ints
+from srlfw.sentences import folds
 
 FOLDS = 10
 MAX_VALUES = 3  # of a word's labels, the commonest
@@ -38,6 +29,7 @@ class Lexicon:
     def __init__(self, keys: Hashes, codes: Ints, entries: Sequence[str]) -> None:
         """`codes` is [folds, keys]: numbers among `entries`, of which the first is for an unknown key."""
         self._keys, self._codes = keys, codes
+        self.is_whole = len(codes) == 1
         self.entries = Texts(np.arange(len(entries)), entries)
 
     @staticmethod
@@ -76,10 +68,12 @@ def _entry(counts: Counter[str]) -> str:
 class LexicalUnits(Units):
     lexicon: Lexicon | None = None
 
-    @property
+    @cached_property
     def folds(self) -> Ints:
-        """Runs of neighboring sentences, so that a document mostly stays in one."""
-        return self.sentence * FOLDS // len(self.batch.sentences)
+        """Each unit's fold, which matters only in training."""
+        if self.lexicon and self.lexicon.is_whole:
+            return np.zeros(1, np.int64)
+        return ints(folds(self.batch.sentences, FOLDS))[self.sentence]
 
     def look_up(self, keys: Hashes) -> Ints:
         """The entries, by number, for any number of keys for each unit: [..., units]. 0 is unknown."""
@@ -94,7 +88,7 @@ class LexicalUnits(Units):
 class Lexical(Strategy):
     """A strategy whose templates can consult a lexicon of its training sentences."""
 
-    provides = frozenset({"lexicon"})
+    unit_traits: ClassVar[Collection[str]] = ("lexicon",)
     _lexicon: Lexicon | None = PrivateAttr(None)
 
     def units(self, batch: Batch) -> LexicalUnits:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from srlfw import Format, Record, Sentence
+from srlfw import Format, Sentence
+from srlfw.reading import Record
 
 
 class PlainText(Format):

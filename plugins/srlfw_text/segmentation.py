@@ -7,24 +7,10 @@ from itertools import pairwise
 import numpy as np
 from pydantic import Field
 
-from srlfw import (
-    Batch,
-    Context,
-    Folding,
-    Ints,
-    Labeling,
-    Sentence,
-    SpanTagging,
-    TagScheme,
-    Texts,
-    ints,
-    is_mark,
-    offsets_of,
-    pieces_of,
-    span_tags,
-    spans_of,
-    tags_of,
-)
+from srlfw import Batch, Context, Ints, Labeling, Sentence, SpanTagging, Texts
+from srlfw.arrays import ints, offsets_of
+from srlfw.learning import TagScheme, span_tags, spans_of, tags_of
+from srlfw.text import Folding, is_mark, pieces_of
 from srlfw_text.lexicon import Lexical, LexicalUnits, Lexicon
 
 WORD = "word"
@@ -47,7 +33,14 @@ class Pieces(Batch):
 
         pieces = list(map(every.vocabulary.__getitem__, self.words.codes.tolist()))
         bounds = pairwise(self.starts.searchsorted(self.text_starts).tolist())
-        super().__init__([Sentence(pieces[start:end]) for start, end in bounds], raw.language, raw.frames)
+        super().__init__(
+            [
+                Sentence(pieces[start:end], document=s.document)
+                for (start, end), s in zip(bounds, self.raw, strict=True)
+            ],
+            raw.language,
+            raw.frames,
+        )
 
     @cached_property
     def runs(self) -> Ints:
@@ -63,8 +56,8 @@ class Segmentation(Lexical, SpanTagging):
 
     name = "segmentation"
     gives = "words"
-    reads = frozenset()
-    provides = frozenset({"lexicon", "piece"})
+    needs = ()
+    unit_traits = ("lexicon", "piece")
 
     scheme: TagScheme = Field("iobes", description="How words are written as tags")
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srlfw import OUTSIDE, PREDICATE_ROLE, Context, Labeling, Proposition, Sentence, Units
+from srlfw import Context, Labeling, Proposition, Sentence, Units
+from srlfw.sentences import OUTSIDE, PREDICATE_ROLE
 from srlfw_text.lexicon import Lexical
 
 

@@ -2,24 +2,12 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from threading import Lock
 
 from pydantic import Field
 
-from srlfw import (
-    Batch,
-    Context,
-    Folding,
-    Layer,
-    Predictor,
-    Sentence,
-    SrlfwError,
-    Stage,
-    State,
-    is_mark,
-    pieces_of,
-)
+from srlfw import Batch, Context, Predictor, SrlfwError, Stage, State
+from srlfw.text import Folding, is_mark, pieces_of
 
 _ROW = re.compile(r"[!?]+|([*_=+~#$<>^])\1+")  # spaCy cuts these up, and a treebank does not
 
@@ -29,16 +17,9 @@ class Tokenizer(Stage):
 
     name = "tokenizer"
     gives = "words"
-    learns = False
+    needs = ()
 
     language: str = Field("en", pattern="^[a-z]{2,3}$", description="spaCy's code for the language")
-
-    @property
-    def needs(self) -> set[Layer]:
-        return set()
-
-    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        return {}
 
     def load(self, state: State, context: Context) -> Predictor:
         return _Rules(self.language)

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from srlfw import Examples, Ints, Scorer, SrlfwError, State, Training
+from srlfw import Examples, Ints, LearnerContext, Scorer, SrlfwError, State
 from srlfw_thinc.learner import Thinc
 
 OTHER_LANGUAGES = "other"
@@ -46,13 +46,13 @@ class Encoder(Thinc):
             raise SrlfwError(f"`pretrained` names no encoder for the language {language}")
         return fitting[0] if fitting else self.pretrained[OTHER_LANGUAGES]
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_thinc.pretrained import Transformer, seeded
         from srlfw_thinc.training import fit
 
-        with seeded(training.seed):
+        with seeded(context.seed):
             reader = Transformer.fetched(self, self.source(examples.units.batch.language.name))
-            return fit(self, examples, answers, training, reader)
+            return fit(self, examples, answers, context, reader)
 
     def load(self, state: State) -> Scorer:
         from srlfw_thinc.network import Network

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias
 import numpy as np
 from thinc.api import Model
 
-from srlfw import Floats, Ints, State, Units
+from srlfw import Ints, State, Units
+from srlfw.arrays import Floats
 
 Layer: TypeAlias = Model[Any, Any]
 Forward = tuple[Any, Callable[[Any], Any]]

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from srlfw import Examples, Ints, Learner, Scorer, State, Training
+from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, State
 
 
 class Thinc(Learner):
@@ -30,10 +30,10 @@ class Thinc(Learner):
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         return [{"hidden": 8, "epochs": 3, "learn_rate": 0.02}]
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_thinc.training import fit
 
-        return fit(self, examples, answers, training)
+        return fit(self, examples, answers, context)
 
     def load(self, state: State) -> Scorer:
         from srlfw_thinc.network import Network

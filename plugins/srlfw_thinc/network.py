@@ -10,7 +10,8 @@ from thinc.api import CupyOps, Linear, NumpyOps, Relu, chain, residual
 from thinc.compat import has_cupy_gpu
 from threadpoolctl import ThreadpoolController
 
-from srlfw import Examples, Features, Floats, Ints, Scores, State, Units, rows_of
+from srlfw import Examples, Features, Ints, Scores, State, Units
+from srlfw.arrays import Floats, rows_of
 from srlfw.kernels import Vocabulary
 from srlfw_thinc.layers import Input, Reader, beside_text, bilstm, dropout, each_unit, embed
 from srlfw_thinc.learner import Thinc

@@ -15,7 +15,8 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertTokenizer
 from transformers.utils import logging
 
-from srlfw import Batch, Floats, Ints, SrlfwError, State, Units, offsets_of
+from srlfw import Batch, Ints, SrlfwError, State, Units
+from srlfw.arrays import Floats, offsets_of
 from srlfw_thinc.encoder import Encoder
 from srlfw_thinc.windows import Windows
 

@@ -3,8 +3,10 @@
 import numpy as np
 from thinc.api import Adam
 
-from srlfw import FORBIDDEN, Examples, Floats, Ints, State, Training, ranges, rows_of
+from srlfw import Examples, Ints, LearnerContext, State
+from srlfw.arrays import Floats, ranges, rows_of
 from srlfw.kernels import Vocabulary, best_paths, chain_gradients, constrain, viable_labels
+from srlfw.learning import FORBIDDEN
 from srlfw_thinc.layers import Reader
 from srlfw_thinc.learner import Thinc
 from srlfw_thinc.network import Network, equal_length_blocks
@@ -15,16 +17,16 @@ HELD_OUT_RUN = 10  # neighboring sequences share a sentence, so they are held ou
 
 
 def fit(
-    options: Thinc, examples: Examples, answers: Ints, training: Training, reader: Reader | None = None
+    options: Thinc, examples: Examples, answers: Ints, context: LearnerContext, reader: Reader | None = None
 ) -> State:
-    random = np.random.default_rng(training.seed)
+    random = np.random.default_rng(context.seed)
     vocabulary = Vocabulary.of(examples.features, options.min_count)
     network = Network(options, vocabulary, len(examples.features.names), len(examples.labels), random, reader)
     if options.gpu and not reader and network.ops.device_type != "gpu":
-        training.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
+        context.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
     trainer = _Trainer(options, network, examples, answers, random)
     best, fewest_errors, best_epoch = {}, np.inf, 0
-    for epoch in training.reporter.track(range(options.epochs), training.description):
+    for epoch in context.reporter.track(range(options.epochs), context.description):
         with network.blas.limit(limits=1):
             trainer.run_epoch(epoch)
         # The recent average of the weights is better than the last, and steady enough to stop by.

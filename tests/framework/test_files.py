@@ -7,6 +7,7 @@ import pytest
 import srlfw
 from format_examples import EXAMPLES, parse
 from srlfw import files
+from srlfw.files import read_toml
 
 TEXT = EXAMPLES["conll2005"]
 
@@ -88,7 +89,7 @@ def test_replaced_file_stays_as_private_as_it_was():
 def test_bad_toml(content, message):
     Path("a.toml").write_bytes(content)
     with pytest.raises(srlfw.SrlfwError, match=f"a.toml is {message}"):
-        srlfw.read_toml(Path("a.toml"))
+        read_toml(Path("a.toml"))
 
 
 def test_reading_leaves_the_garbage_collector_on():

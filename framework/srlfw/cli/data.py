@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from rich.console import Group, RenderableType
 from rich.text import Text
@@ -13,7 +13,10 @@ from typer import Argument, Option, Typer
 import srlfw
 from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName
 from srlfw.cli.terminal import console, printable, reporting
-from srlfw.cli.views import table
+from srlfw.views.terminal import table
+
+if TYPE_CHECKING:
+    from srlfw.reading import Download
 
 app = Typer(help="List, get and check corpora.", no_args_is_help=True)
 
@@ -29,7 +32,7 @@ def list_corpora() -> None:
     console().print(table(("corpus", "what it is", "license", "where"), rows, text_columns=4))
 
 
-def _whereabouts(download: "srlfw.Download | None") -> str:
+def _whereabouts(download: "Download | None") -> str:
     return "bundled" if download is None else "here" if download.find() else "not downloaded"
 
 

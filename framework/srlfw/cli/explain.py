@@ -13,8 +13,8 @@ from typer import Option
 import srlfw
 from srlfw.cli.options import DictionaryFile, Encoding, FormatName, InputFile, ModelPath, PluginFiles
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.cli.views import sentence_view, table
 from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
+from srlfw.views.terminal import sentence_view, table
 
 
 def explain(
@@ -29,13 +29,16 @@ def explain(
     plugins: PluginFiles = None,
 ) -> None:
     """Show each stage's units, the features that decided their labels, and the runners-up."""
+    from srlfw.explaining.explanation import explanation_page
+    from srlfw.reading.sources import open_source
+
     refuse_to_overwrite(html, model, model / "model.srlfw", file, dictionary)
     with reporting(bars=False):
         loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
-        with srlfw.open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
+        with open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
             every = srlfw.explain(loaded, source)
             if html:
-                write_texts([srlfw.explanation_page(islice(every, limit))], html)
+                write_texts([explanation_page(islice(every, limit))], html)
             else:
                 for explanation in islice(every, limit):
                     console().print(_view(explanation, top))

@@ -1,7 +1,7 @@
 """`srlfw label` and `convert`."""
 
 import sys
-from typing import Annotated, cast
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -52,7 +52,6 @@ def label(
 
     refuse_to_overwrite(out, model, model / "model.srlfw", dictionary)
     loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
-    kept, replaced = (cast("list[srlfw.Layer]", layers or []) for layers in (keep, replace))
     on_terminal = out is None and sys.stdout.isatty()
     is_typed = file == STANDARD_INPUT and sys.stdin.isatty()
     if is_typed:
@@ -61,7 +60,7 @@ def label(
     with reporting(not on_terminal and not is_typed) as reporter:
         srlfw.label_file(
             loaded, file, out or sys.stdout, format=format, encoding=encoding,
-            to=Readable() if readable else to, keep=kept, replace=replaced,
+            to=Readable() if readable else to, keep=keep or (), replace=replace or (),
             min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
             reporter=reporter,
         )  # fmt: skip

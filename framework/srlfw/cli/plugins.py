@@ -10,8 +10,8 @@ from typer import Argument, Context, Exit, Option, Typer
 
 import srlfw
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.cli.views import table
 from srlfw.errors import unknown
+from srlfw.views.terminal import table
 
 app = Typer(help="List, create and check plugins.")
 
@@ -71,7 +71,9 @@ def new(
     kind: Annotated[Kind, Option(case_sensitive=False, help="What it starts with.")] = Kind.template,
 ) -> None:
     """Write a working plugin to start from, with its tests and a recipe."""
-    folder = shlex.quote(f"./{srlfw.new_plugin(name, kind.value)}")
+    from srlfw.kit.scaffolding import new_plugin
+
+    folder = shlex.quote(f"./{new_plugin(name, kind.value)}")
     say(f"Wrote {folder}. Next:")
     say(f"  pip install -e {folder} && srlfw plugins check {name} && srlfw run {folder}/recipe.toml", "bold")
 

@@ -1,9 +1,9 @@
 """The view of sentences on a terminal, as a format that `label` can write."""
 
 from srlfw.cli.terminal import console
-from srlfw.cli.views import sentence_view
-from srlfw.data.formats import Format
-from srlfw.data.sentence import Sentence
+from srlfw.reading.formats import Format
+from srlfw.sentences.sentence import Sentence
+from srlfw.views.terminal import sentence_view
 
 
 class Readable(Format):

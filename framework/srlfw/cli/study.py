@@ -10,10 +10,10 @@ from rich.cells import cell_len
 from typer import Argument, Exit, Option
 
 import srlfw
-from srlfw.cli import views
 from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName, Jobs
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.pipeline.recipe_files import parse_setting, shipped_names
+from srlfw.views import terminal as views
 
 if TYPE_CHECKING:
     from srlfw.studies.reports.table import Table

@@ -25,8 +25,8 @@ from srlfw.cli.options import (
 )
 from srlfw.cli.study import show_comparison
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.cli.views import report_view, sentence_view
 from srlfw.pipeline.recipe_files import parse_setting, shipped_names
+from srlfw.views.terminal import report_view, sentence_view
 
 SHOWN_SENTENCES = 3
 
@@ -109,15 +109,14 @@ def score(
 ) -> None:
     """Score a file of predictions, or compare two, whoever made them."""
     predicted, other = _predictions(predicted), other and _predictions(other)
-    main = cast("srlfw.Layer | None", layer)
     reading: dict[str, Any] = {
         "format": format, "encoding": encoding,
         "predicted_format": predicted_format, "predicted_encoding": predicted_encoding,
     }  # fmt: skip
     if other is None:
-        _show(srlfw.score(gold, predicted, layer=main, **reading), as_json)
+        _show(srlfw.score(gold, predicted, layer=layer, **reading), as_json)
         return
-    comparison = srlfw.compare(gold, predicted, other, layer=main, **reading)
+    comparison = srlfw.compare(gold, predicted, other, layer=layer, **reading)
     if as_json:
         print(json.dumps(comparison.record(), indent=2, ensure_ascii=False))
     else:

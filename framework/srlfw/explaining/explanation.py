@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.resources import files
 
-from srlfw.data.sentence import Sentence
 from srlfw.explaining.reasons import Step, steps_of
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model
+from srlfw.sentences.sentence import Sentence
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ def explain(model: Model, inputs: str | Iterable[Input]) -> Iterator[Explanation
     steps: list[Step] = []
     watched = Model(model.content, model.registry, model.terms, lambda *seen: steps.extend(steps_of(*seen)))
     for prepared in model.prepare([inputs] if isinstance(inputs, str) else inputs):
-        due = [name for name, stage in model.recipe.stages.items() if not prepared.has(stage.gives)]
+        due = [name for name, stage in model.recipe.stages.items() if not prepared.has_all(stage.outputs)]
         labeled = next(watched.complete([prepared]))
         silent = [name for name in due if model.recipe.stages[name].kind == "stage"]
-        shown = {step.title.split(",")[0].split(".")[0] for step in steps}
+        shown = {step.stage.partition(".")[0] for step in steps}
         yield Explanation(labeled, steps.copy(), [name for name in silent if name not in shown])
         steps.clear()
 

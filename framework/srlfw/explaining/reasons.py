@@ -38,6 +38,7 @@ class Decision:
 class Step:
     """What one strategy did with one sentence, or one of its predicates."""
 
+    stage: str  # its place in the recipe, such as `roles.identify`
     title: str
     method: str  # what an effect means for this learner
     decisions: list[Decision]
@@ -54,7 +55,12 @@ def steps_of(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[Step]
             about = f", for {_text(units, unit, word, word + 1)} (word {word - units.sentence_start[unit]})"
         by_predicate.setdefault(about, []).append(decision)
     for about, decisions in by_predicate.items():
-        yield Step(f"{predictor.name}{about}", f"{learner.name}: {learner.meaning_of_effects}", decisions)
+        yield Step(
+            predictor.name,
+            f"{predictor.name}{about}",
+            f"{learner.name}: {learner.meaning_of_effects}",
+            decisions,
+        )
 
 
 def _text(units: Units, unit: int, start: int, end: int) -> str:

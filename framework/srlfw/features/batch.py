@@ -9,20 +9,23 @@ from typing import Any, TypeVar
 import numpy as np
 
 from srlfw.arrays import Ints, ints, offsets_of, rows_of
-from srlfw.data.frames import Frames
-from srlfw.data.language import Language
-from srlfw.data.sentence import Proposition, Sentence
 from srlfw.features.columns import Column, Texts
+from srlfw.sentences.annotations import Proposition
+from srlfw.sentences.layer import OUTSIDE
+from srlfw.sentences.layers import BUILT_IN, Layers
+from srlfw.sentences.sentence import Sentence
+from srlfw.text.frames import Frames
+from srlfw.text.language import Language
 
-OUTSIDE = "O"
-
-Owner = TypeVar("Owner", bound="Remembering")
+Owner = TypeVar("Owner", bound="Cached")
 T = TypeVar("T")
 
 
-class Remembering:
+class Cached:
+    """Holds what `once` has computed."""
+
     @cached_property
-    def remembered(self) -> dict[object, Any]:
+    def cache(self) -> dict[object, Any]:
         return {}
 
 
@@ -30,13 +33,13 @@ def once(compute: Callable[[Owner], T]) -> Callable[[Owner], T]:
     """Make a function of a batch, or of units, run once for each, however many templates call it."""
 
     @wraps(compute)
-    def remembering(owner: Owner) -> T:
-        if compute not in owner.remembered:
-            owner.remembered[compute] = compute(owner)
-        result: T = owner.remembered[compute]
+    def cached(owner: Owner) -> T:
+        if compute not in owner.cache:
+            owner.cache[compute] = compute(owner)
+        result: T = owner.cache[compute]
         return result
 
-    return remembering
+    return cached
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,7 @@ class Chunks:
     iob: Column  # each word's IOB2 tag
 
 
-class Batch(Remembering):
+class Batch(Cached):
     """Work that depends on the sentence alone is done here, once, and only if something asks."""
 
     def __init__(
@@ -59,10 +62,12 @@ class Batch(Remembering):
         language: Language,
         frames: Frames,
         wants_confidence: bool = False,
+        layers: Layers = BUILT_IN,
     ) -> None:
         self.sentences = sentences
         self.language = language
         self.frames = frames
+        self.layers = layers
         self.wants_confidence = wants_confidence  # it takes time, so arguments get one only if asked
         self.offsets = offsets_of(ints(len(sentence.words) for sentence in sentences))
         self.sentence_of_word = rows_of(self.offsets)
@@ -79,6 +84,13 @@ class Batch(Remembering):
     @cached_property
     def tags(self) -> Texts:
         return Texts.from_strings(chain.from_iterable(s.pos or () for s in self.sentences))
+
+    def column(self, layer: str) -> Texts:
+        """The layer of this name, as a string for each word. A template that reads it must need it."""
+        if layer not in self.cache:
+            values = chain.from_iterable(map(self.layers[layer].by_word, self.sentences))
+            self.cache[layer] = Texts.from_strings(values)
+        return self.cache[layer]
 
     @cached_property
     def coarse_tags(self) -> Texts:

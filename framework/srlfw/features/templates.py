@@ -110,6 +110,8 @@ class Templates(list[str]):
         self.used: dict[str, Template] = {
             term.name: scope.registry.get("template", term.name) for term in chain(*self.conjunctions)
         }
+        wanted = {need for template in self.used.values() for need in template.needs}
+        self.needs = wanted.intersection(scope.registry.layers)
         self._compute = {name: self._bind(template) for name, template in self.used.items()}
 
     def _expand(self, expression: str) -> list[tuple[Term, ...]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar, NamedTuple, TypeVar
@@ -9,10 +10,10 @@ from typing import ClassVar, NamedTuple, TypeVar
 import numpy as np
 
 from srlfw.arrays import Ints, ranges, rows_of
-from srlfw.data.sentence import Layer, Sentence
-from srlfw.features.batch import Batch, Remembering
+from srlfw.features.batch import Batch, Cached
 from srlfw.features.columns import Bag, Column
 from srlfw.plugins.component import Component
+from srlfw.sentences.sentence import Sentence
 
 Values = TypeVar("Values", Column, Bag, Column | Bag)
 
@@ -35,7 +36,7 @@ class Unit(NamedTuple):
 
 
 @dataclass
-class Units(Remembering):
+class Units(Cached):
     """Spans of a batch's words. Sequence s is the units from `offsets[s]` up to `offsets[s + 1]`."""
 
     batch: Batch
@@ -118,7 +119,7 @@ class UnitKind(Component):
     """How a role labeling strategy cuts the sentence around each predicate."""
 
     kind = "unit"
-    needs: ClassVar[frozenset[Layer]] = frozenset()
+    needs: ClassVar[Collection[str]] = ()  # the layers that it reads
 
     def units(self, batch: Batch) -> Units:
         """A sequence for each of `batch.props`, covering its sentence. The predicate is a unit."""

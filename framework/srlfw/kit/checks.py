@@ -2,7 +2,7 @@
 
 import re
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,16 +12,18 @@ from traceback import extract_tb
 from typing import Any
 from unittest import SkipTest
 
-from srlfw.data.corpus import Corpus
-from srlfw.data.language import Language
-from srlfw.data.loading import load_corpus
-from srlfw.data.sentence import LAYERS
 from srlfw.errors import SrlfwError, unknown
 from srlfw.kit import learners, stages, templates
 from srlfw.kit.bench import CheckFailed
 from srlfw.pipeline.gold import rule_heads
 from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.saved import Saved
 from srlfw.plugins.registry import Entry, Registry
+from srlfw.reading.corpus import Corpus
+from srlfw.reading.loading import load_corpus
+from srlfw.stages.stage import StandIn
+from srlfw.stages.strategy import Strategy
+from srlfw.text.language import Language
 
 SENTENCES = 100
 CHECKS: dict[str, list[Any]] = {
@@ -45,7 +47,11 @@ class _Trials:
     def corpus(self) -> Corpus:
         whole = load_corpus(Recipe.model_fields["corpus"].default, registry=self.registry)
         language = self.registry.create(Language, whole.language or "")
-        return replace(whole, splits={"train": rule_heads(whole.split("train")[:SENTENCES], language)})
+        sentences = rule_heads(whole.split("train")[:SENTENCES], language)
+        for sentence in sentences:  # the sample has no senses, so these are made up
+            for prop in sentence.props or ():
+                prop.roleset = f"{sentence.words[prop.predicate]}.0{1 + prop.predicate % 2}"
+        return replace(whole, splits={"train": sentences})
 
     def of(self, entry: Entry) -> list[Any]:
         if entry not in self._done:
@@ -63,11 +69,18 @@ class _Trials:
     def _lessons(self) -> Iterator[stages.Lesson]:
         """Those that read the least come first, since they leave the most to hide from a template."""
         strategies = [entry for entry in self.registry if entry.kind == "strategy" and _learns(entry)]
-        for entry in sorted(strategies, key=lambda entry: len(getattr(entry.thing, "reads", LAYERS))):
+        for entry in sorted(
+            strategies,
+            key=lambda entry: (
+                len(needs)
+                if isinstance(needs := entry.thing.needs, Collection) and issubclass(entry.thing, Strategy)
+                else len(self.registry.layers)
+            ),
+        ):
             lessons = []
             with suppress(Exception):  # a broken strategy fails its own checks, and no template's
                 lessons = [lesson for trial in self.of(entry) for lesson in trial.lessons]
-            yield from sorted(lessons, key=lambda lesson: len(lesson.strategy.needs))
+            yield from sorted(lessons, key=lambda lesson: len(lesson.strategy.inputs))
 
 
 @dataclass(frozen=True)
@@ -125,7 +138,10 @@ def checks(name: str | None = None, *, registry: Registry | None = None) -> list
 
 def _learns(entry: Entry) -> bool:
     """A stand-in, or a stage that is copied from another model, has nothing to check."""
-    return getattr(entry.thing, "learns", True) and not getattr(entry.thing, "is_stand_in", False)
+    return (
+        not (isinstance(entry.thing, type) and issubclass(entry.thing, StandIn | Saved))
+        and entry.name != "tokenizer"
+    )
 
 
 def _spelled(package: str) -> str:

@@ -9,8 +9,6 @@ from typing import NamedTuple, get_args
 import numpy as np
 
 from srlfw.arrays import Ints
-from srlfw.data.language import Language
-from srlfw.data.sentence import Sentence
 from srlfw.features.batch import Batch
 from srlfw.features.table import Features
 from srlfw.features.units import Units
@@ -20,16 +18,18 @@ from srlfw.learning.learner import (
     Examples,
     Grammar,
     Learner,
+    LearnerContext,
     Scorer,
     Scores,
     SegmentScores,
     State,
     Structure,
-    Training,
 )
 from srlfw.learning.segments import Segments
 from srlfw.learning.tagging import spans_of, tag_grammar
 from srlfw.plugins.registry import Registry
+from srlfw.sentences.sentence import Sentence
+from srlfw.text.language import Language
 
 MIN_ACCURACY = 0.9
 TAGS = ["B-X", "B-Y", "B-Z", "I-X", "O"]  # Z has no example, as a label that a strategy insists on
@@ -87,7 +87,7 @@ class Trial(NamedTuple):
 
     def fit_again(self, answers: Ints | None = None) -> State:
         return self.learner.fit(
-            self.taught.examples, self.taught.answers if answers is None else answers, Training(1)
+            self.taught.examples, self.taught.answers if answers is None else answers, LearnerContext(1)
         )
 
     def numbers(self, state: State) -> list[float]:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from srlfw.arrays import Ints
-from srlfw.data.corpus import Corpus
-from srlfw.data.sentence import Sentence
 from srlfw.features.columns import Column
 from srlfw.features.templates import template
 from srlfw.features.units import Units
@@ -18,11 +17,11 @@ from srlfw.learning.learner import (
     AnyScores,
     Examples,
     Learner,
+    LearnerContext,
     Scorer,
     Scores,
     SegmentScores,
     State,
-    Training,
 )
 from srlfw.pipeline.evaluation import evaluate_on
 from srlfw.pipeline.model import Model
@@ -30,8 +29,10 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.hookspecs import hookimpl
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
 from srlfw.reporting import Reporter
-from srlfw.stages.stage import Cache, Context, Stage
+from srlfw.sentences.sentence import Sentence
+from srlfw.stages.stage import Context, Stage
 from srlfw.stages.strategy import Strategy
 
 MIN_F1 = 97  # some gold cuts a chunk, and no labeling gives that back
@@ -55,7 +56,7 @@ class Oracle(Learner):
     name = "oracle"
     structures = frozenset({"independent", "chain", "segments"})
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         keys = examples.features.hashes
         if answers.ndim == 1:
             return {"keys": keys, "answers": answers}
@@ -102,16 +103,14 @@ class Lesson(NamedTuple):
     context: Context
 
 
-@dataclass
-class _Watching(Cache):
+@dataclass(frozen=True)
+class _Watching(Context):
     lessons: list[Lesson] = field(default_factory=list)
 
-    def fit(
-        self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
-    ) -> State:
+    def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
         if isinstance(stage, Strategy):
-            self.lessons.append(Lesson(stage, inputs, gold, context))
-        return super().fit(stage, inputs, gold, context)
+            self.lessons.append(Lesson(stage, inputs, gold, self))
+        return super().fit(stage, inputs, gold)
 
 
 class Trial(NamedTuple):
@@ -128,14 +127,15 @@ class Trial(NamedTuple):
 def trials(thing: type[Stage], registry: Registry, corpus: Corpus, scratch: Path) -> Iterator[Trial]:
     for table in tables_of(thing, scratch):
         stage = registry.create(Stage, table)
-        given = sorted(stage.needs | stage.fills)
+        given = sorted(stage.inputs)
         recipe = Recipe.from_table(
             {"given": given, "stages": {"checked": table}, "calibration": {"share": 0}},
             registry,
             thing.name,
         )
-        model = train(recipe, corpus, registry=registry, cache=(watching := _Watching()))
-        yield Trial(model, corpus, watching.lessons)
+        lessons: list[Lesson] = []
+        model = train(recipe, corpus, registry=registry, make_context=partial(_Watching, lessons=lessons))
+        yield Trial(model, corpus, lessons)
 
 
 def labels_turn_back_into_annotation(trial: Trial) -> None:

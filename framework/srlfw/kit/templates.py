@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from srlfw.arrays import Ints
-from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.features.table import Features
 from srlfw.features.templates import Templates
 from srlfw.kit.bench import CheckFailed, require
 from srlfw.kit.stages import Lesson
-from srlfw.learning.learner import Examples, Learner, Scorer, Scores, State, Training
+from srlfw.learning.learner import Examples, Learner, LearnerContext, Scorer, Scores, State
 from srlfw.plugins.component import Scope
 from srlfw.plugins.registry import Registry
+from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor
 
 SENTENCES = 12
@@ -28,7 +28,7 @@ class _Listener(Learner):
     name = "listener"
     heard: list[Features]
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         return {}
 
     def load(self, state: State) -> Scorer:
@@ -46,7 +46,7 @@ class Trial(NamedTuple):
     heard: list[Features]
     context: Context
     shown: list[Sentence]  # with all of gold
-    needs: set[Layer]
+    needs: set[str]
 
     def values(self, sentences: Sequence[Sentence]) -> list[list[tuple[int, float]]]:
         self.heard.clear()
@@ -61,11 +61,11 @@ class Trial(NamedTuple):
 def trials(name: str, registry: Registry, lessons: Iterable[Lesson]) -> Iterator[Trial]:
     templates = Templates([name], Scope(registry))
     needs = {need for template in templates.used.values() for need in template.needs}
-    traits = needs.difference(LAYERS)
+    traits = needs - templates.needs
     fitting = (
         it
         for it in lessons
-        if traits <= it.strategy.provides and it.strategy.structure != "segments"
+        if traits <= set(it.strategy.unit_traits) and it.strategy.structure != "segments"
         if traits or it.strategy.gives != "words"
     )
     if not (lesson := next(fitting, None)):
@@ -84,7 +84,7 @@ def trials(name: str, registry: Registry, lessons: Iterable[Lesson]) -> Iterator
         listener.heard,
         lesson.context,
         shown,
-        strategy.needs | ({"arguments"} if has_spans else set()),
+        set(strategy.inputs) | ({"arguments"} if has_spans else set()),
     )
 
 

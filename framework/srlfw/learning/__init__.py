@@ -1,7 +1,4 @@
-"""What a learner gets and gives, and the inference that the core does with its scores.
-
-The modules of kernels load on first use, and Numba with them.
-"""
+"""What a learner gets and gives, and the decoding that the core does with its scores."""
 
 import lazy_loader
 

@@ -102,12 +102,23 @@ Scorer: TypeAlias = Callable[[Examples], AnyScores]
 
 
 @dataclass(frozen=True)
-class Training:
-    """What a learner may use besides its data."""
+class LearnerContext:
+    """What a learner may use besides its data.
+
+    Attributes:
+        seed: What all that is random must start from.
+        reporter: Where notes and progress go.
+        description: What to call the training in a progress bar.
+        earlier: The state to go on training from, or None to start from nothing.
+    """
 
     seed: int = 0
     reporter: Reporter = Reporter()  # noqa: RUF009 - it holds no state
     description: str = "Training"
+    earlier: State | None = None
+
+
+Training = LearnerContext  # the name under which learners of plugin API 1 import it
 
 
 class Learner(Component):
@@ -127,7 +138,7 @@ class Learner(Component):
             return None
         return f"it learns only these structures: {', '.join(sorted(self.structures))}"
 
-    def fit(self, examples: Examples, answers: Ints, training: Training) -> State:
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         """Learn from each unit's right label. There are examples of two labels at least.
 
         Under segments, `answers` is [segments, 3]: each right one's first unit, last unit and label.

@@ -6,8 +6,8 @@ from typing import Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from srlfw.arrays import Bools, Ints
-from srlfw.features.batch import OUTSIDE
 from srlfw.learning.learner import Grammar
+from srlfw.sentences.layer import OUTSIDE
 
 TagScheme: TypeAlias = Literal["iob2", "iobes"]
 

@@ -5,17 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from srlfw.data.corpus import Corpus, Split
-from srlfw.data.loading import load_corpus
-from srlfw.data.sentence import Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.gold import with_rule_heads
 from srlfw.pipeline.model import Model
+from srlfw.reading.corpus import Corpus
+from srlfw.reading.loading import load_corpus
 from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Outcomes
 from srlfw.scoring.metric import Counts
-from srlfw.scoring.scorer import Report, score_sentences
+from srlfw.scoring.report import Report, score_sentences
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import Split
+from srlfw.stages.fitting import predict_into
+from srlfw.stages.stage import StandIn
 from srlfw.text.alignment import projected
 
 
@@ -62,7 +65,9 @@ def evaluate_on(
     """A `trusted` corpus is the one that the model was trained on, so its tags need no check."""
     recipe = model.recipe
     gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
-    needed = [layer for layer in recipe.given if any(layer in s.needs for s in recipe.stages.values())]
+    for sentence in gold:
+        model.context.layers.check(sentence, [*recipe.given, *recipe.predicts])
+    needed = [layer for layer in recipe.given if any(layer in s.inputs for s in recipe.stages.values())]
     predictions = [sentence.only(recipe.given) for sentence in gold]
     usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]
     if "words" not in recipe.given:
@@ -72,14 +77,16 @@ def evaluate_on(
     inputs = reporter.track([predictions[place] for place in usable], f"Labeling {split}")
     trusted |= "words" not in recipe.given  # and a corpus's text must not be split again
     labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, jobs=jobs)
-    # `label` takes a stand-in's layer away again, and the diagnoses need it.
-    whole = list(model.complete(labeled, jobs) if recipe.stand_ins else labeled)
-    for place, sentence in zip(usable, whole, strict=True):
-        predictions[place] = sentence.without(recipe.stand_ins) if recipe.stand_ins else sentence
-
-    layers = [layer for layer in recipe.predicts if layer not in recipe.stand_ins]
-    report = score_sentences(gold, predictions, layers, options=recipe.metrics, registry=model.registry)
-    judged = whole, [projected(gold[place], predictions[place]) for place in usable]
+    for place, sentence in zip(usable, labeled, strict=True):
+        predictions[place] = sentence
+    report = score_sentences(
+        gold, predictions, recipe.predicts, options=recipe.metrics, registry=model.registry
+    )
+    seen = [predictions[place].without(()) for place in usable]
+    for name, stage in recipe.stages.items():
+        if isinstance(stage, StandIn):  # the diagnoses run stages that need its layer
+            predict_into(model.predictors[name], stage, seen, model.context)
+    judged = seen, [projected(gold[place], predictions[place], model.context.layers) for place in usable]
     diagnoses = {
         title: dict(zip(usable, counts, strict=True))
         for predictor in model.predictors.values()
@@ -95,6 +102,7 @@ def evaluate_on(
     }
     if "arguments" in recipe.predicts and len((outcomes := Outcomes.of(gold, predictions)).right):
         report.details["calibration_error"] = outcomes.calibration_error()
+    hidden = model.context.layers.with_dependents(recipe.predicts)
     for sentence, truth in zip(predictions, gold, strict=True):
-        sentence.extra = truth.extra
+        sentence.extra = truth.without(hidden).extra | sentence.extra
     return Run(model, report, predictions, diagnoses=diagnoses)

@@ -1,18 +1,20 @@
 """Supplying the layers that a recipe trains on and its corpus lacks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import Sentence
-from srlfw.data.tree import Tree
+from srlfw.arrays import ints, offsets_of
 from srlfw.errors import SrlfwError
+from srlfw.features.batch import Batch
+from srlfw.features.columns import Texts
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
-from srlfw.stages.fitting import has_all, predict_into
-from srlfw.stages.stage import Context, Stage
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.tree import Tree
+from srlfw.stages.fitting import predict_into
+from srlfw.stages.stage import Context, Stage, StandIn
+from srlfw.text.language import Language
 
 
 def ready_to_train(
@@ -20,10 +22,56 @@ def ready_to_train(
 ) -> tuple[Recipe, Sequence[Sentence]]:
     """The recipe as this corpus can train it, and gold with every layer that it needs."""
     gold = with_rule_heads(gold, recipe, context.language, context.reporter)
-    gold = _borrow_missing_layers(recipe, gold, context)
-    recipe, gold = _use_stand_ins(recipe, gold, registry, context)
-    _check_layers(recipe, gold, corpus)
-    return recipe, gold
+    used = {layer for stage in recipe.stages.values() for layer in stage.inputs | stage.outputs}
+    for sentence in gold:
+        context.layers.check(sentence, used)
+    stages = {}
+    for name, stage in recipe.stages.items():
+        if adapted := _for_corpus(stage, recipe, gold, registry, context.within(name)):
+            stages[name] = adapted
+            gold = _annotated_by(adapted, gold, context.within(name))
+            for layer in _lacking(adapted.inputs | adapted.outputs, gold)[:1]:
+                raise SrlfwError(
+                    f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
+                )
+    if not stages:
+        raise SrlfwError(f"no training sentence of {corpus} has {' or '.join(recipe.predicts)}")
+    return recipe.model_copy(update={"stages": stages}), gold
+
+
+def _lacking(layers: Collection[str], gold: Sequence[Sentence]) -> list[str]:
+    """A sentence with no predicate has all their senses and arguments, which shows nothing."""
+    telling = [sentence for sentence in gold if sentence.props != []] or gold
+    return [layer for layer in sorted(layers) if not any(sentence.has(layer) for sentence in telling)]
+
+
+def _for_corpus(
+    stage: Stage, recipe: Recipe, gold: Sequence[Sentence], registry: Registry, context: Context
+) -> Stage | None:
+    """What becomes of a stage whose layers the corpus lacks: a stand-in, or one that gives less, or none."""
+    if not stage.learns_from or not (lacking := _lacking(stage.outputs, gold)):
+        return stage
+    needed = [layer for layer in lacking if any(layer in other.inputs for other in recipe.stages.values())]
+    for entry in registry:
+        if isinstance(entry.thing, type) and issubclass(entry.thing, StandIn) and entry.thing.gives in needed:
+            context.note(f"no sentence has the {entry.thing.gives} to learn from. {entry.summary}")
+            return registry.create(Stage, {entry.kind: entry.name})
+    if not needed and all(context.layers[layer].optional for layer in lacking):
+        context.note(f"no sentence has {' or '.join(lacking)} to learn from, so the model gives none")
+        return stage.without(lacking)
+    return stage
+
+
+def _annotated_by(stage: Stage, gold: Sequence[Sentence], context: Context) -> Sequence[Sentence]:
+    """A stage that learns nothing gives its layers to a corpus that lacks them, for the later stages."""
+    replaced = stage.outputs if isinstance(stage, StandIn) else _lacking(stage.outputs, gold)
+    if stage.learns_from or not replaced:
+        return gold
+    quiet = replace(context, reporter=Reporter())
+    predictor = stage.load(stage.fit(gold, gold, quiet), quiet)
+    gold = [sentence.without(replaced) for sentence in gold]
+    predict_into(predictor, stage, gold, quiet)
+    return gold
 
 
 def with_rule_heads(
@@ -37,49 +85,21 @@ def with_rule_heads(
 
 
 def rule_heads(gold: Sequence[Sentence], language: Language) -> list[Sentence]:
-    head_rank = cache(language.head_rank)
+    """Copies in which each phrase has the one head that the language's rules give it."""
+    tagged = [(s.tree, s.pos) for s in gold if s.tree and s.pos]
+    phrases = [(phrase, tags) for tree, tags in tagged for phrase in tree.phrases()]
+    starts = offsets_of(ints(len(phrase.children) for phrase, _ in phrases))[:-1]
+    parents = Texts.from_strings(phrase.label for phrase, _ in phrases for _ in phrase.children)
+    children = Texts.from_strings(
+        tags[c] if isinstance(c, int) else c.label for phrase, tags in phrases for c in phrase.children
+    )
+    heads = iter(
+        (Batch([], language, {}).heads(starts, parents, children) - starts).tolist() if phrases else []
+    )
 
-    def headed(phrase: Tree, tags: Sequence[str]) -> Tree:
-        children = [c if isinstance(c, int) else headed(c, tags) for c in phrase.children]
-        claims = [head_rank(phrase.label, tags[c] if isinstance(c, int) else c.label) for c in children]
-        order = [(rank, place if leftmost else -place) for place, (rank, leftmost) in enumerate(claims)]
-        return Tree(phrase.label, children, [order.index(min(order))], phrase.extra)
+    def headed(phrase: Tree) -> Tree:
+        head = next(heads)  # parents come first, as in `phrases`
+        below = [child if isinstance(child, int) else headed(child) for child in phrase.children]
+        return Tree(phrase.label, below, [head], phrase.extra)
 
-    return [replace(s, tree=headed(s.tree, s.pos)) if s.tree and s.pos else s for s in gold]
-
-
-def _use_stand_ins(
-    recipe: Recipe, gold: Sequence[Sentence], registry: Registry, context: Context
-) -> tuple[Recipe, Sequence[Sentence]]:
-    """Replace each stage that a later one needs and the corpus cannot train, and let gold have its layer."""
-    needed = {layer for stage in recipe.stages.values() for layer in stage.needs}
-    for name, stage in recipe.stages.items():
-        if stage.stand_in and stage.gives in needed and not any(s.has(stage.gives) for s in gold):
-            stage = registry.create(Stage, {stage.kind: stage.stand_in})
-            recipe = recipe.model_copy(update={"stages": recipe.stages | {name: stage}})
-        if stage.is_stand_in:
-            summary = registry.entry(stage.kind, stage.name).summary
-            context.within(name).note(f"no sentence has the {stage.gives} to learn from. {summary}")
-            gold = [sentence.without([stage.gives]) for sentence in gold]
-            stage.load({}, context).predict(context.batch([s for s in gold if has_all(s, stage.needs)]))
-    return recipe, gold
-
-
-def _borrow_missing_layers(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> Sequence[Sentence]:
-    """A stage that is already trained annotates a corpus that lacks its layer, for the later stages."""
-    for name, stage in recipe.stages.items():
-        if not stage.learns and not any(sentence.has(stage.gives) for sentence in gold):
-            quiet = replace(context.within(name), reporter=Reporter())
-            predictor = stage.load(stage.fit(gold, gold, quiet), quiet)
-            gold = [sentence.without([stage.gives]) for sentence in gold]
-            predict_into(predictor, stage, gold, quiet)
-    return gold
-
-
-def _check_layers(recipe: Recipe, gold: Sequence[Sentence], corpus: str) -> None:
-    for name, stage in recipe.stages.items():
-        for layer in sorted({*stage.needs, *stage.fills, stage.gives}):
-            if not any(sentence.has(layer) for sentence in gold):
-                raise SrlfwError(
-                    f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
-                )
+    return [replace(s, tree=headed(s.tree)) if s.tree and s.pos else s for s in gold]

@@ -1,21 +1,22 @@
 """What `label` keeps of its input, what it replaces, and what it must refuse."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeAlias
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import LAYERS, Layer, Proposition, Sentence
-from srlfw.errors import SrlfwError, unknown
+from srlfw.errors import SrlfwError
 from srlfw.pipeline.recipe import Recipe
+from srlfw.sentences.annotations import Proposition
+from srlfw.sentences.sentence import Sentence
+from srlfw.stages.stage import Context
 
 Input: TypeAlias = Sentence | str | Sequence[str]
 """A sentence, raw text, or the words of one sentence."""
 
-KEPT: set[Layer] = {"words", "pos", "predicates"}
+KEPT: set[str] = {"words", "pos", "predicates"}
 MAX_FOREIGN_TAGS = 1 / 3  # of a sentence's tags; a real tag set has a few that training never saw
 
-_HOW_TO_GIVE: dict[Layer, str] = {
+_HOW_TO_GIVE: dict[str, str] = {
     "pos": 'as "pos"',
     "predicates": 'as "props": [{"predicate": 1}]',
 }
@@ -61,36 +62,57 @@ def _numbered(inputs: Iterable[Input]) -> Iterator[Sentence]:
 
 
 class InputPolicy:
+    """Decides which layers of the input a model uses, and which it predicts anew."""
+
     def __init__(
         self,
         recipe: Recipe,
-        language: Language,
+        context: Context,
         tags: Sequence[str],
-        keep: Collection[Layer],
-        replace: Collection[Layer],
+        keep: Collection[str],
+        replace: Collection[str],
     ) -> None:
-        self._predicted: set[Layer] = set()
-        required: set[Layer] = set()
+        self._predicted: set[str] = set()
+        required: set[str] = set()
         for stage in recipe.stages.values():
-            required |= stage.needs - self._predicted
-            self._predicted |= {stage.gives, *stage.fills} - required
-        for layer in (*keep, *replace):
-            if layer not in LAYERS:
-                raise unknown("layer", layer, LAYERS)
+            required |= stage.inputs - self._predicted
+            self._predicted |= stage.outputs - required
+        self._predicted.difference_update(recipe.stand_ins)
+        self._layers, language = context.layers, context.language
+        self._layers.in_order([*keep, *replace])
         if impossible := set(replace) - self._predicted:
             raise SrlfwError(f"this model cannot replace {min(impossible)}, since it does not predict it")
         kept = KEPT | {"tree"} if "heads" in self._predicted else KEPT
-        self._replaced = (self._predicted - kept - set(keep)) | set(replace)
-        self._required = [layer for layer in LAYERS if layer in required]
-        self._reads_tags = any("pos" in stage.needs | stage.fills for stage in recipe.stages.values())
+        # Beside predicted arguments, the input's senses would pass for predictions.
+        stale = {"senses"} - required if "arguments" in self._predicted else set()
+        replaced = (self._predicted | stale) - kept - set(keep) | set(replace)
+        self._replaced = tuple(self._layers.with_dependents(replaced))
+        self._required = self._layers.in_order(required)
+        self._read = self._layers.in_order({*required, *keep})
+        self._reads_tags = any(
+            "pos" in stage.inputs or {"pos"} < stage.outputs for stage in recipe.stages.values()
+        )
         self._language = language
         self._tags = tags
         self._known_tags = {*tags, language.mark_tag} if "words" in self._predicted else set(tags)
         self._tags_by_letters = {tag.casefold(): tag for tag in reversed(tags)}
 
+    def accepted(
+        self, sentences: Iterable[Sentence], on_error: Callable[[Sentence, SrlfwError], None] | None
+    ) -> Iterator[Sentence]:
+        """Each sentence, prepared. One that the model cannot take goes to `on_error`, if there is one."""
+        for sentence in sentences:
+            try:
+                yield self.prepare(sentence)
+            except SrlfwError as error:
+                if on_error is None:
+                    raise
+                on_error(sentence, error)
+
     def prepare(self, sentence: Sentence) -> Sentence:
         """A copy that lacks just what the model is to predict."""
         prepared = sentence.without(self._replaced)
+        self._layers.check(prepared, self._read)
         for layer in self._required:
             if not prepared.has(layer):
                 raise SrlfwError(f"{sentence.where}: {self._lacking(layer)}")
@@ -100,7 +122,7 @@ class InputPolicy:
             prepared.pos = self._own_tags(prepared.pos, sentence.where)
         return prepared
 
-    def _lacking(self, layer: Layer) -> str:
+    def _lacking(self, layer: str) -> str:
         if layer == "words":
             return (
                 f"this is raw text, and this model must be given {', '.join(self._required)}. "

@@ -4,27 +4,25 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, repeat, tee
+from itertools import chain
 from pathlib import Path
 from typing import Any, overload
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import Layer, Sentence, Sentences
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
-from srlfw.parallel import collection_paused, map_threads
+from srlfw.parallel import map_threads
 from srlfw.pipeline import storage
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
 from srlfw.pipeline.recipe import Recipe
+from srlfw.pipeline.steps import Pipeline
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.calibration import Calibration, keep_confident
+from srlfw.sentences.sentence import Sentence, Sentences
 from srlfw.stages.batching import batches
 from srlfw.stages.stage import Context
-from srlfw.text.conventions import Conventions
-from srlfw.text.dictionary import Dictionary, read_terms
-from srlfw.text.marks import marks_set_aside
-from srlfw.text.splitting import Splitter
+from srlfw.text.dictionary import read_terms
+from srlfw.text.language import Language
 
 MODEL_FILE = "model.srlfw"
 _HOW_TO_GIVE_PLUGINS = (
@@ -34,7 +32,7 @@ _HOW_TO_GIVE_PLUGINS = (
 
 
 class Model:
-    """Safe to share between threads."""
+    """A trained recipe, which labels sentences. It is safe to share between threads."""
 
     def __init__(
         self,
@@ -45,21 +43,19 @@ class Model:
     ) -> None:
         self.content = content
         self.registry = registry
+        self.terms = list(terms)
         self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
         self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
-        language = registry.create(Language, content["language"])
         self.context = Context(
-            language, content["frames"], wants_confidence=self.calibration is not None, watch=watch
-        )
+            registry.create(Language, content["language"]), content["frames"], layers=registry.layers,
+            wants_confidence=self.calibration is not None, watch=watch,
+        )  # fmt: skip
         self.predictors = {
             name: stage.load(content["stages"][name], self.context.within(name))
             for name, stage in self.recipe.stages.items()
         }
-        self.terms = list(terms)
-        self._dictionary = Dictionary(self.terms, self.context.language) if self.terms else None
-        self._conventions: Conventions | None = content.get("conventions")
-        self._split = self._conventions and Splitter(
-            self._conventions, self.context.language, self._dictionary
+        self._pipeline = Pipeline(
+            self.recipe, self.predictors, self.context, self.calibration, content["conventions"], self.terms
         )
         self._usual_policy = self._policy((), ())
 
@@ -96,8 +92,8 @@ class Model:
         self,
         sentences: Iterable[Input],
         *,
-        keep: Collection[Layer] = (),
-        replace: Collection[Layer] = (),
+        keep: Collection[str] = (),
+        replace: Collection[str] = (),
         min_confidence: float = 0,
         jobs: int = 1,
         on_error: Callable[[Sentence, SrlfwError], None] | None = None,
@@ -110,85 +106,21 @@ class Model:
         confidence is under `min_confidence` are left out.
         """
         policy = self._policy(keep, replace) if keep or replace else self._usual_policy
-        pairs = self._prepared(as_sentences(sentences), policy, on_error)
-        if self.recipe.stand_ins:
-            pairs, again = tee(pairs)
-        labeled = self.complete((prepared for prepared, _ in pairs), jobs)
-        if self.recipe.stand_ins:
-            labeled = map(self._restore_stand_ins, labeled, (original for _, original in again))
+        labeled = self.complete(
+            self._pipeline.split(policy.accepted(as_sentences(sentences), on_error)), jobs
+        )
         return map(partial(keep_confident, least=min_confidence), labeled) if min_confidence else labeled
 
     def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
         """The sentences as `label` hands them to `complete`."""
-        return (prepared for prepared, _ in self._prepared(as_sentences(sentences), self._usual_policy, None))
-
-    def _policy(self, keep: Collection[Layer], replace: Collection[Layer]) -> InputPolicy:
-        return InputPolicy(self.recipe, self.context.language, self.content["tags"], keep, replace)
-
-    def _prepared(
-        self,
-        sentences: Iterable[Sentence],
-        policy: InputPolicy,
-        on_error: Callable[[Sentence, SrlfwError], None] | None,
-    ) -> Iterator[tuple[Sentence, Sentence]]:
-        """Each sentence as the stages are to get it, and what it had."""
-        for sentence in sentences:
-            try:
-                prepared = policy.prepare(sentence)
-            except SrlfwError as error:
-                if on_error is None:
-                    raise
-                on_error(sentence, error)
-                continue
-            if self._split and not prepared.has("words"):
-                yield from zip(self._split(prepared), repeat(prepared))
-            else:
-                yield prepared, sentence
-
-    def _restore_stand_ins(self, labeled: Sentence, original: Sentence) -> Sentence:
-        for layer in self.recipe.stand_ins:
-            setattr(labeled, layer, getattr(original, layer))
-        return labeled
+        return self._pipeline.split(self._usual_policy.accepted(as_sentences(sentences), None))
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
         """Write into each sentence the layers that it lacks and the model predicts. No text is split."""
-        return chain.from_iterable(map_threads(self._complete_batch, batches(sentences), jobs))
+        return chain.from_iterable(map_threads(self._pipeline.run, batches(sentences), jobs))
 
-    @collection_paused()
-    def _complete_batch(self, sentences: list[Sentence]) -> list[Sentence]:
-        names = list(self.recipe.stages)
-        if self._conventions is None:
-            return self._run(names, sentences)
-        raw = self._run(names[:1], [s for s in sentences if not s.has("words")])  # all else needs words
-        if self._dictionary:
-            for sentence in raw:
-                self._dictionary.impose(sentence)
-        with marks_set_aside(sentences, self._conventions["marks"], self.context.language) as bare:
-            self._run(names[1:], bare)
-        return sentences
-
-    def _run(self, names: Iterable[str], sentences: list[Sentence]) -> list[Sentence]:
-        batch = None
-        for name in names:
-            stage = self.recipe.stages[name]
-            lacking = [s for s in sentences if not (s.has(stage.gives) and all(map(s.has, stage.fills)))]
-            if not lacking:
-                continue
-            # Stages share a batch, and so its columns, while they work on the same words.
-            if batch is None or not _same(batch.sentences, lacking):
-                batch = self.context.batch(lacking)
-            self.predictors[name].predict(batch)
-            if stage.gives == "arguments" and self.calibration:
-                self.calibration.apply(
-                    [a for p in batch.props for a in p.args or () if a.confidence is not None]
-                )
-            if stage.gives == "words" or stage.fills:
-                batch = None
-        return sentences
-
-
-def _same(first: Sequence[Sentence], second: Sequence[Sentence]) -> bool:
-    return len(first) == len(second) and all(a is b for a, b in zip(first, second, strict=True))
+    def _policy(self, keep: Collection[str], replace: Collection[str]) -> InputPolicy:
+        return InputPolicy(self.recipe, self.context, self.content["tags"], keep, replace)
 
 
 def model_file(path: PathLike) -> Path:
@@ -209,13 +141,14 @@ def load(
     file = model_file(path)
     if not file.exists():
         raise SrlfwError(f"there is no model at {file}; `srlfw run RECIPE` trains one, and says where it is")
-    content, terms = storage.load(file), read_terms(dictionary)
-    if terms and not content.get("conventions"):
-        raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")
     registry = (registry or Registry()).with_files(plugins)
+    content, terms = storage.load_model(file, registry), read_terms(dictionary)
     try:
-        return Model(content, registry, terms)
+        model = Model(content, registry, terms)
     except SrlfwError as error:
         used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
         advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used else ""
         raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {used}{advice}") from None
+    if terms and "words" not in model.recipe.predicts:
+        raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")
+    return model

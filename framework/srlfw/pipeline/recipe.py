@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Self, cast
 
-from pydantic import Field, ValidationInfo, field_validator
+from pydantic import Field, PrivateAttr, ValidationInfo, field_validator, model_validator
 
-from srlfw.data.sentence import LAYERS, Layer
 from srlfw.errors import SrlfwError
 from srlfw.features.templates import TemplateGroup
 from srlfw.files import PathLike
@@ -15,8 +14,9 @@ from srlfw.pipeline.recipe_files import find_file, plugin_files, read_recipe, wi
 from srlfw.plugins.component import Options, Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.scoring.metric import Metric
+from srlfw.sentences.layers import BUILT_IN, Layers
 from srlfw.stages.holding_out import HeldOut
-from srlfw.stages.stage import Stage
+from srlfw.stages.stage import Stage, StandIn
 
 
 class Recipe(Options):
@@ -26,7 +26,7 @@ class Recipe(Options):
     description: str = Field("", description="One line on what it is for")
     corpus: str = Field("sample", description="A corpus's name or path")
     plugins: list[str] = Field([], description="Python files to load as plugins. A model never loads them")
-    given: list[Layer] = Field(
+    given: list[str] = Field(
         ["words", "pos", "predicates"], description="The gold layers that prediction may see"
     )
     seed: int = Field(0, ge=0, lt=2**31, description="Seeds all that is random")
@@ -38,6 +38,8 @@ class Recipe(Options):
     templates: dict[str, TemplateGroup] = Field({}, description="Options of template groups, by name")
     metrics: dict[str, Metric] = Field({}, description="Options of metrics, by name")
     stages: dict[str, Stage] = Field(description="The stages by name; `false` drops an inherited one")
+
+    _layers: Layers = PrivateAttr(default_factory=lambda: BUILT_IN)
 
     @field_validator("templates", "metrics", mode="before")
     @classmethod
@@ -53,6 +55,12 @@ class Recipe(Options):
             return stages
         return {name: stage for name, stage in stages.items() if stage is not False}
 
+    @field_validator("given")
+    @classmethod
+    def _check_layers(cls, given: list[str], info: ValidationInfo) -> list[str]:
+        _layers(info).in_order(given)
+        return given
+
     @field_validator("stages")
     @classmethod
     def _order_stages(cls, stages: dict[str, Stage], info: ValidationInfo) -> dict[str, Stage]:
@@ -61,34 +69,41 @@ class Recipe(Options):
             raise SrlfwError("a recipe needs at least one stage")
         if "given" not in info.data:
             return stages
-        available, ordered = set(info.data["given"]), {}
-        waiting = dict(sorted(stages.items(), key=lambda named: LAYERS.index(named[1].gives)))
+        layers, available, ordered = _layers(info), set(info.data["given"]), {}
+        last = {name: list(layers).index(layers.in_order(s.outputs)[-1]) for name, s in stages.items()}
+        waiting = {name: stages[name] for name in sorted(stages, key=last.__getitem__)}
         while waiting:
-            coming = {stage.gives for stage in waiting.values()}
-            ready = (name for name, s in waiting.items() if s.needs | (s.fills & coming) <= available)
-            name = next(ready, None)
+            name = next((name for name, stage in waiting.items() if stage.inputs <= available), None)
             if name is None:
                 name, stage = next(iter(waiting.items()))
                 raise SrlfwError(
-                    f"{name} needs {' and '.join(sorted(stage.needs - available))}: "
+                    f"{name} needs {' and '.join(sorted(layers.in_order(stage.inputs - available)))}: "
                     "add a stage that gives it, or list it under `given`"
                 )
             stage = ordered[name] = waiting.pop(name)
-            if stage.gives in available:
-                raise SrlfwError(f"{name} gives {stage.gives}, which `given` or another stage gives too")
-            available |= {stage.gives, *stage.fills}
+            if stage.outputs <= available:
+                gives = layers.in_order(stage.outputs)[-1]
+                raise SrlfwError(f"{name} gives {gives}, which `given` or another stage gives too")
+            available |= stage.outputs
         return ordered
 
+    @model_validator(mode="after")
+    def _keep_layers(self, info: ValidationInfo) -> Self:
+        if info.context:
+            self._layers = _layers(info)
+        return self
+
     @property
-    def predicts(self) -> list[Layer]:
-        """The layers that a run predicts, in order."""
-        layers = (layer for stage in self.stages.values() for layer in (*sorted(stage.fills), stage.gives))
+    def predicts(self) -> list[str]:
+        """The layers that a run predicts and scores, in order. The last is the main one."""
+        stages = (stage for stage in self.stages.values() if not isinstance(stage, StandIn))
+        layers = (layer for stage in stages for layer in self._layers.in_order(stage.outputs))
         return [layer for layer in dict.fromkeys(layers) if layer not in self.given]
 
     @property
-    def stand_ins(self) -> list[Layer]:
-        """The layers among those that are made up for later stages, and neither shown nor scored."""
-        return [stage.gives for stage in self.stages.values() if stage.is_stand_in]
+    def stand_ins(self) -> list[str]:
+        """The layers that are made up for later stages, and neither written out nor scored."""
+        return [layer for s in self.stages.values() if isinstance(s, StandIn) for layer in s.outputs]
 
     def table(self) -> dict[str, Any]:
         """What a model stores, which therefore names no code to run."""
@@ -99,6 +114,10 @@ class Recipe(Options):
         options = table.get("templates")
         scope = Scope(registry, template_options=options if isinstance(options, Mapping) else {})
         return validate(Recipe, table, scope, source)
+
+
+def _layers(info: ValidationInfo) -> Layers:
+    return cast(Scope, info.context).registry.layers
 
 
 def load_recipe(

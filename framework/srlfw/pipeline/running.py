@@ -11,11 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from srlfw.data.corpus import Corpus, Split
-from srlfw.data.loading import load_corpus
-from srlfw.data.records import to_json
-from srlfw.data.sentence import Sentence
-from srlfw.data.user_corpus import wording
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.evaluation import Run, evaluate_on
@@ -23,7 +18,12 @@ from srlfw.pipeline.model import MODEL_FILE
 from srlfw.pipeline.recipe import load_recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
+from srlfw.reading.loading import load_corpus
 from srlfw.reporting import Reporter
+from srlfw.sentences.records import to_json
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import Split, wording
 
 METRICS_FILE = "metrics.json"
 PREDICTIONS_FILE = "predictions.jsonl"

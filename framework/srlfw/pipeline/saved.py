@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, PrivateAttr
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.features.batch import Batch
 from srlfw.learning.learner import State
@@ -16,7 +14,10 @@ from srlfw.pipeline import storage
 from srlfw.pipeline.model import model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.component import Options, RelativePath, Scope, validate
+from srlfw.plugins.registry import Registry
+from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor, Stage
+from srlfw.text.language import Language
 
 
 class Lent(Options):
@@ -40,33 +41,38 @@ class Saved(Stage):
     """A trained stage of another model. The new model holds a copy, and does not need the old file."""
 
     name = "saved"
-    learns = False
 
     model: RelativePath = Field(description="A model file, or the folder of a run")
-    layer: Layer = Field("words", description="The layer whose stage is taken")
+    layer: str = Field("words", description="The layer whose stage is taken")
     lent: Lent = Field(description="Filled in from that model: the stage's options, corpus and license")
+
+    _registry: Registry = PrivateAttr()
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
         if isinstance(table, Mapping) and "lent" not in table and isinstance(table.get("model"), str | Path):
             file = model_file(scope.folder / Path(table["model"]).expanduser())
             table = {**table, "model": file, "lent": _lent(file, table.get("layer", "words"), scope)}
-        return super()._from_table(table, handler, scope)
+        saved = super()._from_table(table, handler, scope)
+        saved._registry = scope.registry
+        return saved
 
     @property
-    def gives(self) -> Layer:  # type: ignore[override]
-        return self.layer
+    def gives(self) -> frozenset[str]:  # type: ignore[override]
+        return self.lent.stage.outputs
 
     @property
-    def fills(self) -> frozenset[Layer]:  # type: ignore[override]
-        return self.lent.stage.fills
+    def needs(self) -> frozenset[str]:  # type: ignore[override]
+        return self.lent.stage.inputs
 
     @property
-    def needs(self) -> set[Layer]:
-        return self.lent.stage.needs
+    def learns_from(self) -> frozenset[str]:
+        return frozenset()
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        content = storage.load(self.model)
+        if context.earlier:
+            return context.earlier
+        content = storage.load_model(self.model, self._registry)
         tags = [tag for sentence in gold for tag in sentence.pos or ()]
         if self.layer != "words" and 2 * sum(map(set(content["tags"]).__contains__, tags)) < len(tags):
             raise SrlfwError(
@@ -100,12 +106,12 @@ class Borrowed(Predictor):
 def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
     if not file.is_file():
         raise SrlfwError(f"there is no model at {file}")
-    content = storage.load(file)
+    content = storage.load_model(file, scope.registry)
     recipe = Recipe.from_table(content["recipe"], scope.registry, str(file))
-    stages = {stage.gives: stage for stage in recipe.stages.values() if not stage.is_stand_in}
+    stages = {own: s for s in reversed(recipe.stages.values()) for own in s.outputs if own in recipe.predicts}
     if layer not in stages:
         raise SrlfwError(
-            f"{file} has no stage that gives {layer}; set `layer` to one of: {', '.join(stages)}"
+            f"{file} has no stage that gives {layer}; set `layer` to one of: {', '.join(recipe.predicts)}"
         )
     shared = {key: content[key] for key in ("language", "corpus")}
     return shared | {"stage": stages[layer].table(), "templates": content["recipe"]["templates"]}

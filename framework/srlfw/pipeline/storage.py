@@ -12,8 +12,9 @@ import numpy as np
 
 from srlfw.errors import SrlfwError
 from srlfw.files import replacing
+from srlfw.plugins.registry import Registry
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 
@@ -44,7 +45,20 @@ def save(content: Mapping[str, Any], path: Path) -> None:
         archive.writestr(zipfile.ZipInfo(CHECKSUMS), json.dumps(checksums, indent=1))
 
 
+def load_model(path: Path, registry: Registry) -> dict[str, Any]:
+    """A model's content. The plugins bring that of an older format up to date."""
+    content, version = _open(path)
+    for migrate in registry.migrations if version < FORMAT_VERSION else ():
+        migrate(content, version)
+    return content
+
+
 def load(path: Path) -> dict[str, Any]:
+    """What `save` wrote."""
+    return _open(path)[0]
+
+
+def _open(path: Path) -> tuple[dict[str, Any], int]:
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -55,7 +69,7 @@ def load(path: Path) -> dict[str, Any]:
             raise _damaged(path, str(error)) from None
 
 
-def _read(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
+def _read(archive: zipfile.ZipFile, path: Path) -> tuple[dict[str, Any], int]:
     # Nothing is written compressed, so no member can unpack to more than the file's own size.
     if any(member.compress_type != zipfile.ZIP_STORED for member in archive.infolist()):
         raise _damaged(path, "it has been packed anew")
@@ -75,11 +89,11 @@ def _read(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
         return np.load(io.BytesIO(data), allow_pickle=False) if name.endswith(".npy") else data
 
     content: dict[str, Any] = json.loads(verified(MANIFEST), object_hook=bring_back)
-    if (version := content.pop("format_version")) != FORMAT_VERSION:
+    if (version := content.pop("format_version")) not in range(1, FORMAT_VERSION + 1):
         raise SrlfwError(
-            f"{path} has format version {version}, and this srlfw reads {FORMAT_VERSION}; upgrade srlfw"
+            f"{path} has format version {version}, and this srlfw reads up to {FORMAT_VERSION}; upgrade srlfw"
         )
-    return content
+    return content, version
 
 
 def _damaged(path: Path, cause: str) -> SrlfwError:

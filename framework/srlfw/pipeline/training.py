@@ -1,24 +1,24 @@
 """Training a recipe's stages in turn, each on gold or on cross-validated earlier layers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
-from srlfw.data.corpus import Corpus
-from srlfw.data.frames import frames_by_word
-from srlfw.data.language import Language
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.learning.learner import State
 from srlfw.pipeline.gold import ready_to_train
 from srlfw.pipeline.model import Model
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
 from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Calibration, Outcomes
-from srlfw.stages.fitting import cross_validate, fit_annotated, has_all, predict_into
-from srlfw.stages.stage import Cache, Context, Stage
+from srlfw.sentences.sentence import Sentence
+from srlfw.stages.fitting import cross_validate, fit_annotated, predict_into
+from srlfw.stages.stage import Context, Stage
 from srlfw.text.alignment import projected
 from srlfw.text.conventions import conventions_of
+from srlfw.text.frames import frames_by_word
+from srlfw.text.language import Language
 
 
 def train(
@@ -29,18 +29,18 @@ def train(
     jobs: int = 1,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
-    cache: Cache | None = None,
+    make_context: Callable[..., Context] = Context,
 ) -> Model:
     """Train on `sentences`, which are the corpus's train split unless given."""
     registry, reporter = (registry or Registry()).with_files(recipe.plugins), reporter or Reporter()
     gold = corpus.split("train") if sentences is None else sentences
-    fit = partial(_fit_model, recipe, corpus, jobs=jobs, registry=registry, cache=cache or Cache())
+    fit = partial(_fit_model, recipe, corpus, jobs=jobs, registry=registry, make_context=make_context)
     kept, held = recipe.calibration.split(gold)
     if "arguments" not in recipe.predicts or not any(sentence.has("arguments") for sentence in held):
         return Model(fit(gold, reporter=reporter), registry)
     content = fit(kept, reporter=reporter)
     trial = Model(content | {"calibration": Calibration()}, registry)
-    held = [sentence for sentence in held if has_all(sentence, ["words", *recipe.given])]
+    held = [sentence for sentence in held if sentence.has_all(["words", *recipe.given])]
     calibration = Calibration.fit(
         Outcomes.of(held, trial.complete((s.only(recipe.given) for s in held), jobs))
     )
@@ -59,11 +59,11 @@ def _fit_model(
     jobs: int,
     registry: Registry,
     reporter: Reporter,
-    cache: Cache,
+    make_context: Callable[..., Context],
 ) -> State:
     language = registry.create(Language, corpus.language or "generic")
     frames = frames_by_word(corpus.frames, gold, language)
-    context = Context(language, frames, recipe.seed, jobs, reporter, cache=cache)
+    context = make_context(language, frames, recipe.seed, jobs, reporter, layers=registry.layers)
     recipe, gold = ready_to_train(recipe, gold, corpus.name, registry, context)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
     return {
@@ -73,26 +73,26 @@ def _fit_model(
         "language": language.table(),
         "tags": [tag for tag, _ in tags.most_common()],
         "frames": context.frames,
-        "conventions": conventions_of(gold, language) if "words" in recipe.predicts else None,
+        "conventions": conventions_of(gold, language),
         "stages": _fit_stages(recipe, gold, context),
     }
 
 
 def _fit_stages(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> dict[str, State]:
     states = {}
-    earlier: set[Layer] = set(recipe.given)
+    earlier: set[str] = set(recipe.given)
     predicted = [sentence.only(earlier) for sentence in gold]
     stages = list(recipe.stages.items())
     for place, (name, stage) in enumerate(stages):
         if stage.train_on == "gold":
             inputs, answers = [sentence.only(earlier) for sentence in gold], gold
         else:
-            inputs, answers = predicted, list(map(projected, gold, predicted))
+            inputs, answers = predicted, list(map(partial(projected, layers=context.layers), gold, predicted))
         within = context.within(name)
         states[name] = fit_annotated(stage, inputs, answers, within)
-        written = {stage.gives, *stage.fills} - earlier
+        written = stage.outputs - earlier
         if written & _wanted_predicted([later for _, later in stages[place + 1 :]]):
-            if stage.learns:
+            if stage.learns_from:
                 cross_validate(stage, inputs, answers, predicted, recipe.folds, within)
             else:
                 predict_into(stage.load(states[name], within), stage, predicted, within)
@@ -100,10 +100,10 @@ def _fit_stages(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> d
     return states
 
 
-def _wanted_predicted(stages: Sequence[Stage]) -> set[Layer]:
+def _wanted_predicted(stages: Sequence[Stage]) -> set[str]:
     """The layers that these stages train on as predicted, and those that predicting them takes."""
-    wanted: set[Layer] = set()
+    wanted: set[str] = set()
     for stage in reversed(stages):
-        if stage.train_on == "predicted" or stage.gives in wanted:
-            wanted |= stage.needs | stage.fills
+        if stage.train_on == "predicted" or stage.outputs & wanted:
+            wanted |= stage.inputs | stage.outputs
     return wanted

@@ -1,1 +1,5 @@
-"""The plugin system: hooks, the components that they register, and finding those by name."""
+"""The plugin system: hooks, the components that they register, and their options."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

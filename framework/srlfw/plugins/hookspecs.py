@@ -1,6 +1,6 @@
-"""The hooks. Each only returns things to register; a thing's `name` is how recipes find it."""
+"""The hooks. Each only returns things to register, which recipes find by their `name`."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import pluggy
@@ -12,6 +12,7 @@ hookspec = pluggy.HookspecMarker("srlfw")
 hookimpl = pluggy.HookimplMarker("srlfw")
 
 HOOKS = {
+    "layer": "srlfw_layers",
     "template": "srlfw_templates",
     "learner": "srlfw_learners",
     "strategy": "srlfw_strategies",
@@ -22,6 +23,11 @@ HOOKS = {
     "corpus": "srlfw_corpora",
     "metric": "srlfw_metrics",
 }
+
+
+@hookspec
+def srlfw_layers() -> Iterable[type]:
+    """`Layer` classes."""
 
 
 @hookspec
@@ -67,3 +73,8 @@ def srlfw_corpora() -> Iterable[type]:
 @hookspec
 def srlfw_metrics() -> Iterable[type]:
     """`Metric` classes."""
+
+
+@hookspec
+def srlfw_migrations() -> Iterable[Callable[[dict[str, Any], int], None]]:
+    """Functions that bring a model's content up to date in place, given its older format version."""

@@ -6,10 +6,12 @@ import inspect
 import re
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from dataclasses import dataclass
+from functools import cached_property
 from importlib.metadata import distributions, entry_points, requires
+from itertools import chain
 from typing import Any, TypeVar
 
 import pluggy
@@ -21,6 +23,7 @@ from srlfw.plugins import hookspecs
 from srlfw.plugins.component import Component, Scope, validate
 from srlfw.plugins.hookspecs import API_VERSION, HOOKS
 from srlfw.plugins.local import LocalPlugin
+from srlfw.sentences.layers import BUILT_IN, Layers
 
 C = TypeVar("C", bound=Component)
 
@@ -54,6 +57,7 @@ class Registry:
         self._in_use: dict[str, str] = {}
         self.failures: list[str] = []
         self.files: list[LocalPlugin] = []
+        self.migrations: list[Callable[[dict[str, Any], int], None]] = []
         for point in entry_points(group="srlfw"):
             package, version = (point.dist.name, point.dist.version) if point.dist else (point.name, "")
             try:
@@ -81,8 +85,16 @@ class Registry:
             for offered in things
             for thing in (offered, *getattr(offered, "parts", tuple)())
         ]
+        self.migrations = [*self.migrations, *chain.from_iterable(manager.hook.srlfw_migrations())]
         for entry in entries:
             self._entries[entry.kind][entry.name].append(entry)
+        vars(self).pop("layers", None)
+
+    @cached_property
+    def layers(self) -> Layers:
+        """The layers by name. Of two that claim a name the first counts, and `problems` names the clash."""
+        added = (same[0].thing for name, same in self._entries["layer"].items() if name not in BUILT_IN)
+        return Layers([*BUILT_IN.values(), *added])
 
     def with_files(self, paths: Iterable[PathLike]) -> Registry:
         """A registry that also has what these Python files offer. Their code runs."""

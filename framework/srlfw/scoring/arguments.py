@@ -2,8 +2,8 @@
 
 from typing import TypeAlias
 
-from srlfw.data.roles import CONTINUATION, canonical_role, marks_predicate
-from srlfw.data.sentence import Proposition
+from srlfw.sentences.annotations import Proposition
+from srlfw.sentences.roles import CONTINUATION, canonical_role, marks_predicate
 
 Pieces: TypeAlias = tuple[tuple[int, int], ...]
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.data.roles import CONTINUATION, canonical_role
-from srlfw.data.sentence import Argument, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.scoring.arguments import argument_pieces
 from srlfw.scoring.pairing import paired
+from srlfw.sentences.annotations import Argument
+from srlfw.sentences.roles import CONTINUATION, canonical_role
+from srlfw.sentences.sentence import Sentence
 
 Reals = NDArray[np.float64]
 

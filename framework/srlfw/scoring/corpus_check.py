@@ -6,12 +6,14 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import median_low
 
-from srlfw.data.corpus import Corpus
-from srlfw.data.roles import canonical_role
-from srlfw.data.sentence import LAYERS, Proposition, Sentence
-from srlfw.data.user_corpus import wording
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
 from srlfw.scoring.metric import Metric, Tally
+from srlfw.sentences.annotations import Proposition
+from srlfw.sentences.layers import BUILT_IN
+from srlfw.sentences.roles import canonical_role
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import wording
 
 CHUNK_CEILING = "chunk_ceiling"
 LISTED_LABELS = 10
@@ -81,7 +83,11 @@ def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
 
 
 def _faults(split: str, sentences: Sequence[Sentence]) -> list[Finding]:
-    expected = [layer for layer in LAYERS if any(sentence.has(layer) for sentence in sentences)]
+    expected = [
+        layer
+        for layer in BUILT_IN
+        if any(sentence.has(layer) for sentence in sentences if sentence.props != [])
+    ]
     findings: dict[str, Finding] = {}
     for sentence in sentences:
         faults = [f"sentences with no annotation of {layer}" for layer in expected if not sentence.has(layer)]

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
-from typing import ClassVar, TypeAlias
+from typing import ClassVar
 
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.plugins.component import Component
-
-Item: TypeAlias = tuple[str, Hashable]
-"""A label to count under, and what else must be equal for two items to match."""
+from srlfw.plugins.registry import Registry
+from srlfw.sentences.layer import Item, Layer
+from srlfw.sentences.sentence import Sentence
 
 
 @dataclass(slots=True)
@@ -76,7 +75,7 @@ class Metric(Component):
     """One way to score a layer. The metric that has the layer's own name is its main one."""
 
     kind = "metric"
-    layer: ClassVar[Layer]
+    layer: ClassVar[str]
     title: ClassVar[str]
     share: ClassVar[bool] = False  # it is one percentage, reported as recall, with no excess
 
@@ -87,3 +86,24 @@ class Metric(Component):
     def count(self, gold: Sentence, predicted: Sentence, tally: Tally) -> None:
         """Add one pair of sentences to the tally."""
         tally.match(self.items(gold), self.items(predicted))
+
+
+def metrics_of(
+    layers: Collection[str], registry: Registry, options: Mapping[str, Metric] | None = None
+) -> dict[str, Metric]:
+    """The metrics of these layers, by name. One with no main metric is scored by its own `items`."""
+    names = (entry.name for entry in registry if entry.kind == "metric" and entry.thing.layer in layers)
+    metrics = {name: (options or {}).get(name) or registry.create(Metric, name) for name in names}
+    return {name: _by_items(registry.layers[name]) for name in layers if name not in metrics} | metrics
+
+
+def _by_items(scored: type[Layer]) -> Metric:
+    class ByItems(Metric):
+        name = scored.name
+        layer = scored.name
+        title = scored.name.capitalize()
+
+        def items(self, sentence: Sentence) -> Iterable[Item]:
+            return scored.items(sentence) if scored.fits(sentence) else ()
+
+    return ByItems.model_construct()

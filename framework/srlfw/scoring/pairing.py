@@ -3,12 +3,16 @@
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from srlfw.data.sentence import PLACEHOLDER, Sentence
 from srlfw.errors import SrlfwError
+from srlfw.sentences.annotations import PLACEHOLDER
+from srlfw.sentences.layers import BUILT_IN, Layers
+from srlfw.sentences.sentence import Sentence
 from srlfw.text.alignment import aligned, joined
 
 
-def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[tuple[Sentence, Sentence]]:
+def paired(
+    gold: Iterable[Sentence], predicted: Iterable[Sentence], layers: Layers = BUILT_IN
+) -> Iterator[tuple[Sentence, Sentence]]:
     """A pair for each gold sentence, `aligned` if need be. The first whose characters differ is refused."""
     guesses = iter(predicted)
     for number, (truth, guess) in enumerate(zip_longest(gold, guesses), 1):
@@ -19,7 +23,9 @@ def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[
                 f"but the other goes on at {other.where}"
             )
         if cause := _difference(truth, guess):
-            if not (pair := aligned(truth, guess) or _with_later_parts(truth, guess, guesses)):
+            if not (
+                pair := aligned(truth, guess, layers) or _with_later_parts(truth, guess, guesses, layers)
+            ):
                 raise SrlfwError(
                     f"sentence {number} differs between {truth.where} and {guess.where}: {cause}"
                 )
@@ -28,7 +34,7 @@ def paired(gold: Iterable[Sentence], predicted: Iterable[Sentence]) -> Iterator[
 
 
 def _with_later_parts(
-    gold: Sentence, first: Sentence, guesses: Iterator[Sentence]
+    gold: Sentence, first: Sentence, guesses: Iterator[Sentence], layers: Layers
 ) -> tuple[Sentence, Sentence] | None:
     """`label` may have cut the text of one gold sentence into several."""
     parts = [first]
@@ -38,7 +44,7 @@ def _with_later_parts(
         parts.append(guess)
         if len(parts) > len(gold.raw_text()):
             break
-        if pair := aligned(gold, joined(parts)):
+        if pair := aligned(gold, joined(parts, layers), layers):
             return pair
     return None
 

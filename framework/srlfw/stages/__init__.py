@@ -1,1 +1,5 @@
-"""The contracts of a stage and of a strategy, and what their authors build on."""
+"""What the authors of stages and strategies build on."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

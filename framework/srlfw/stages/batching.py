@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from srlfw.data.sentence import Sentence
 from srlfw.parallel import batches_by
+from srlfw.sentences.sentence import Sentence
 
 BATCH_UNITS = 30_000
 

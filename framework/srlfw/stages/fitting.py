@@ -1,19 +1,25 @@
-"""Training one stage on what is annotated, and predicting its layer by cross-validation."""
+"""Training one stage on what is annotated, and predicting its layers by cross-validation."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import fields, replace
+from itertools import compress
 
-from srlfw.data.sentence import Layer, Proposition, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.learning.learner import State
 from srlfw.parallel import map_threads
 from srlfw.reporting import Reporter
+from srlfw.sentences.annotations import Proposition
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import folds
 from srlfw.stages.batching import batches
-from srlfw.stages.stage import Cache, Context, Predictor, Stage
+from srlfw.stages.stage import Context, Predictor, Stage
+
+_PARTS = {"arguments": "args", "senses": "roleset"}  # the layers that some propositions may lack
 
 
 def predict_into(predictor: Predictor, stage: Stage, targets: Sequence[Sentence], context: Context) -> None:
-    for batch in batches(sentence for sentence in targets if has_all(sentence, stage.needs)):
+    needed = stage.inputs
+    for batch in batches(sentence for sentence in targets if sentence.has_all(needed)):
         predictor.predict(context.batch(batch))
 
 
@@ -21,29 +27,26 @@ def fit_annotated(
     stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
 ) -> State:
     """Fit on what is annotated. An unknown layer is not an empty one, so it is left out and counted."""
+    needed, wanted = stage.inputs, stage.learns_from
     pairs = [
-        _known_propositions(given, truth) if stage.gives == "arguments" else (given, truth)
-        for given, truth in zip(inputs, gold, strict=True)
-        if has_all(truth, [stage.gives, *stage.fills]) and has_all(given, stage.needs)
+        pair for pair in zip(inputs, gold, strict=True) if pair[0].has_all(needed) and pair[1].has_all(wanted)
     ]
+    names = " and ".join(context.layers.in_order(wanted or needed))
     if not pairs:
-        raise SrlfwError(f"{context.name}: no training sentence has {stage.gives} and all that it needs")
+        raise SrlfwError(f"{context.name}: no training sentence has {names} and all that it needs")
     if left_out := len(gold) - len(pairs):
-        context.note(f"left out {left_out:,} training sentences that lack {stage.gives} or an input layer")
-    if stage.gives == "arguments" and (
-        unknown := sum(p.args is None for s in gold if s.has("arguments") for p in s.props or ())
-    ):
-        context.note(f"left out {unknown:,} training propositions that have no `args`")
+        context.note(f"left out {left_out:,} training sentences that lack {names} or an input layer")
+    for part in (part for layer, part in _PARTS.items() if layer in wanted and "predicates" in needed):
+        if unknown := sum(getattr(p, part) is None for _, truth in pairs for p in truth.props or ()):
+            context.note(f"left out {unknown:,} training propositions that have no `{part}`")
+        pairs = [_known_propositions(*pair, part) for pair in pairs]
     return context.fit(stage, [given for given, _ in pairs], [truth for _, truth in pairs])
 
 
-def has_all(sentence: Sentence, layers: Collection[Layer]) -> bool:
-    return all(map(sentence.has, layers))
-
-
-def _known_propositions(given: Sentence, truth: Sentence) -> tuple[Sentence, Sentence]:
-    known = [prop for prop in truth.props or () if prop.args is not None]
-    asked = [Proposition(prop.predicate) for prop in known]
+def _known_propositions(given: Sentence, truth: Sentence, part: str) -> tuple[Sentence, Sentence]:
+    known = [prop for prop in truth.props or () if getattr(prop, part) is not None]
+    shown = {prop.predicate: prop for prop in given.props or ()}
+    asked = [replace(shown.get(prop.predicate) or Proposition(prop.predicate)) for prop in known]
     return replace(given, props=asked), replace(truth, props=known)
 
 
@@ -52,28 +55,33 @@ def cross_validate(
     inputs: Sequence[Sentence],
     gold: Sequence[Sentence],
     targets: Sequence[Sentence],
-    folds: int,
+    count: int,
     context: Context,
 ) -> None:
-    """Write the stage's layer into each of `targets`, by a model that did not train on that sentence.
-
-    Folds are runs of neighboring sentences, so that a document mostly stays on one side.
-    """
-    annotated = [index for index, truth in enumerate(gold) if truth.has(stage.gives)]
-    folds = min(folds, len(annotated))
-    if folds < 2:
+    """Write the stage's layers into each of `targets`, by a model that did not train on that sentence."""
+    wanted = stage.learns_from
+    is_annotated = [truth.has_all(wanted) for truth in gold]
+    own = folds(list(compress(gold, is_annotated)), count)
+    if not any(own):  # they are all one sentence, so repeats cannot stay together
+        own = [place % count for place in range(len(own))]
+    annotated = iter(own)
+    if (count := len(set(own))) < 2:
         raise SrlfwError(f'{context.name}: too few sentences to cross-validate; use train_on = "gold"')
-    cuts = [0, *(annotated[len(annotated) * fold // folds] for fold in range(1, folds)), len(gold)]
-    quiet = replace(context, reporter=Reporter(), jobs=1, cache=Cache())  # only the predictions are kept
+    fold_of = [next(annotated) if known else 0 for known in is_annotated]
 
-    def predict_fold(fold: int) -> None:
-        start, end = cuts[fold], cuts[fold + 1]
-        state = fit_annotated(stage, [*inputs[:start], *inputs[end:]], [*gold[:start], *gold[end:]], quiet)
-        predict_into(stage.load(state, quiet), stage, targets[start:end], quiet)
+    def predict_folds(context: Context) -> None:
+        # A plain context, since only the predictions are worth sharing.
+        plain = Context(**{field.name: getattr(context, field.name) for field in fields(Context)})
+        quiet = replace(plain, reporter=Reporter(), jobs=1)
 
-    def predict_folds() -> None:
-        done = map_threads(predict_fold, range(folds), context.jobs)
-        for _ in context.reporter.track(range(folds), f"Cross-validating {context.name}"):
+        def predict_fold(fold: int) -> None:
+            rest = [its != fold for its in fold_of]
+            state = fit_annotated(stage, list(compress(inputs, rest)), list(compress(gold, rest)), quiet)
+            held = [target for target, its in zip(targets, fold_of, strict=True) if its == fold]
+            predict_into(stage.load(state, quiet), stage, held, quiet)
+
+        done = map_threads(predict_fold, range(count), context.jobs)
+        for _ in context.reporter.track(range(count), f"Cross-validating {context.name}"):
             next(done)
 
-    context.cache.annotate(predict_folds, targets, stage, inputs, gold, context, folds)
+    context.annotate(predict_folds, targets, stage, inputs, gold, count)

@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from srlfw.arrays import Floats
-from srlfw.features.batch import OUTSIDE
 from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import Grammar
 from srlfw.learning.tagging import TaggedSpans, TagScheme, continuing_tags, spans_of, tag_grammar
+from srlfw.sentences.layer import OUTSIDE
 from srlfw.stages.strategy import Strategy
 
 T = TypeVar("T")

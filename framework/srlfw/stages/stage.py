@@ -2,115 +2,166 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field
 
-from srlfw.data.frames import Frames
-from srlfw.data.language import Language
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.features.batch import Batch
-from srlfw.learning.learner import State, Training
+from srlfw.learning.learner import LearnerContext, State
 from srlfw.plugins.component import Component
 from srlfw.reporting import Reporter
 from srlfw.scoring.metric import Counts
-
-
-class Cache:
-    """Stands before all costly training. This one keeps nothing; a study's keeps what recipes share."""
-
-    def fit(
-        self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
-    ) -> State:
-        return stage.fit(inputs, gold, context)
-
-    def annotate(
-        self,
-        work: Callable[[], None],
-        targets: Sequence[Sentence],
-        stage: Stage,
-        inputs: Sequence[Sentence],
-        gold: Sequence[Sentence],
-        context: Context,
-        *settings: object,
-    ) -> None:
-        """Let `work` train the stage and write its layer into `targets`. `settings` are any that it adds."""
-        work()
+from srlfw.sentences.layers import BUILT_IN, Layers
+from srlfw.sentences.sentence import Sentence
+from srlfw.text.frames import Frames
+from srlfw.text.language import Language
 
 
 @dataclass(frozen=True)
 class Context:
-    """What every stage of a model shares."""
+    """What every stage of a model shares.
+
+    Attributes:
+        language: The rules of the corpus's language and tag set.
+        frames: The core roles that each sense of a predicate takes.
+        seed: What all that is random must start from.
+        jobs: How many cores the stage may use.
+        reporter: Where notes and progress go.
+        name: The stage's place in the recipe, such as `roles.identify`.
+        earlier: The state to go on training from, or None to start from nothing.
+        layers: All the registered layers.
+        wants_confidence: Whether arguments are to get a confidence.
+        watch: Is shown each strategy's predictor and labeling, for `explain`.
+    """
 
     language: Language
     frames: Frames = field(default_factory=dict)
     seed: int = 0
     jobs: int = 1
     reporter: Reporter = field(default_factory=Reporter)
-    name: str = ""  # the stage's place in the recipe, for messages
-    cache: Cache = field(default_factory=Cache)
+    name: str = ""
+    earlier: State | None = None
+    layers: Layers = field(default_factory=lambda: BUILT_IN)
     wants_confidence: bool = False
-    watch: Callable[..., None] | None = None  # `explain` is shown each strategy's predictor and labeling
+    watch: Callable[..., None] | None = None
+
+    def within(self, name: str) -> Self:
+        """The context of an inner stage, whose state its holder keeps under `name`."""
+        earlier = self.earlier and self.earlier.get(name)
+        return replace(self, name=f"{self.name}.{name}" if self.name else name, earlier=earlier)
 
     def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
-        """Train a stage. One that holds stages trains them through this, so that a study can share them."""
-        return self.cache.fit(stage, inputs, gold, self)
+        """Train `stage`. One that holds stages trains them through this, so that a study can share them."""
+        return stage.fit(inputs, gold, self)
 
-    def within(self, name: str) -> Context:
-        return replace(self, name=f"{self.name}.{name}" if self.name else name)
+    def annotate(
+        self,
+        work: Callable[[Context], None],
+        targets: Sequence[Sentence],
+        stage: Stage,
+        inputs: Sequence[Sentence],
+        gold: Sequence[Sentence],
+        folds: int,
+    ) -> None:
+        """Call `work`, which writes into `targets` by cross-validating `stage`. A study shares the result."""
+        work(self)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
-        return Batch(sentences, self.language, self.frames, self.wants_confidence)
+        """`sentences` as columns."""
+        return Batch(sentences, self.language, self.frames, self.wants_confidence, self.layers)
 
     def note(self, message: str) -> None:
+        """Tell the user `message`, under the stage's name."""
         self.reporter.note(f"{self.name}: {message}")
 
-    @property
-    def training(self) -> Training:
-        return Training(self.seed, self.reporter, f"Training {self.name}")
+    def for_learner(self) -> LearnerContext:
+        """What a learner gets of this. Its holder keeps its state under `learner`."""
+        earlier = self.earlier and self.earlier.get("learner")
+        return LearnerContext(self.seed, self.reporter, f"Training {self.name}", earlier)
 
 
 class Predictor:
     """A trained stage. It must be safe to call from several threads."""
 
     def predict(self, batch: Batch) -> None:
-        """Write the stage's layer into the batch's sentences, which lack it or one that the stage fills."""
+        """Write the stage's layers into `batch.sentences`. Each lacks one or more, and keeps the rest."""
         raise NotImplementedError
 
     def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
         """Shares that need gold input, such as how well a second step does after a perfect first.
 
-        Each has every sentence's `correct` and `missed` cases.
+        Each has, under its title, every sentence's `correct` and `missed` cases.
         """
         return {}
 
 
 class Stage(Component):
-    """`fit` returns plain data and `load` makes a predictor of it, so what is scored is what is saved."""
+    """One part of a model, which reads some layers and writes others.
+
+    `fit` returns plain data and `load` makes a predictor of it, so what is scored is what is saved.
+
+    Attributes:
+        gives: The name of the layer that it writes, or a set of names.
+        needs: The names of the layers that it reads. Those of its templates and inner stages are added.
+    """
 
     kind = "stage"
     selectors = ("strategy", "stage")
-    gives: ClassVar[Layer]
-    fills: ClassVar[frozenset[Layer]] = frozenset()
-    """Layers that it uses where a sentence has them and writes where not, as a parser does tags."""
-    stand_in: ClassVar[str | None] = None  # one of its kind to take its place if the corpus lacks its layer
-    is_stand_in: ClassVar[bool] = False  # it learns nothing, and only later stages see its layer
-    learns: ClassVar[bool] = True  # if not, it needs no gold and no cross-validation
+
+    gives: ClassVar[str | Collection[str]]
+    needs: ClassVar[Collection[str]] = ("words",)
 
     train_on: Literal["gold", "predicted"] = Field(
         "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"
     )
 
-    @property
-    def needs(self) -> set[Layer]:
-        """The layers that the stage reads."""
-        raise NotImplementedError
-
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        """Learn to give `gold`'s layer. `inputs` are the same sentences, with only the earlier layers."""
-        raise NotImplementedError
+        """Learn to give the layers of `gold`, and return arrays, bytes and JSON values in dicts and lists.
+
+        `inputs` are the same sentences with only the earlier layers. A stage that learns nothing leaves
+        this method out, and then runs on a corpus that lacks its layers.
+        """
+        return {}
 
     def load(self, state: State, context: Context) -> Predictor:
+        """Make a predictor of the `state` that `fit` returned."""
         raise NotImplementedError
+
+    @property
+    def outputs(self) -> frozenset[str]:
+        """`gives`, as a set."""
+        return frozenset([self.gives] if isinstance(self.gives, str) else self.gives)
+
+    @property
+    def inputs(self) -> frozenset[str]:
+        """`needs`, with what the stage's templates, units and inner stages need."""
+        own = [self.needs] if isinstance(self.needs, str) else self.needs
+        return frozenset(own).union(*map(_needs_of, dict(self).values()))
+
+    @property
+    def learns_from(self) -> frozenset[str]:
+        """The layers that a gold sentence must have to be trained on: none, if the stage learns nothing."""
+        return frozenset() if type(self).fit is Stage.fit else self.outputs
+
+    def without(self, layers: Collection[str]) -> Self | None:
+        """This stage, for a corpus that lacks some of its optional `layers`. None leaves it out."""
+        return None
+
+    def cannot_continue(self) -> str | None:
+        """Why `fit` cannot go on from `context.earlier`, or None if it can."""
+        return f"the {self.kind} {self.name} can only start from nothing" if self.learns_from else None
+
+
+def _needs_of(option: Any) -> Collection[str]:
+    if isinstance(option, Mapping):
+        return {layer for inner in option.values() for layer in _needs_of(inner)}
+    return option.inputs if isinstance(option, Stage) else getattr(option, "needs", ())
+
+
+class StandIn(Stage):
+    """Takes the place of a stage whose layer a corpus lacks and a later stage needs.
+
+    It learns nothing, and what it gives is neither written out nor scored.
+    """

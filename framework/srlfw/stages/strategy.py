@@ -2,22 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, ClassVar, Self, cast
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from srlfw.arrays import Bools, Ints, ints
-from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.features.batch import Batch
 from srlfw.features.templates import TemplateList, Templates
 from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
-from srlfw.learning.learner import LAST_RESORT, Examples, Grammar, Learner, Scorer, Scores, State, Structure
+from srlfw.learning.learner import (
+    LAST_RESORT,
+    AnyScores,
+    Examples,
+    Grammar,
+    Learner,
+    Scorer,
+    Scores,
+    State,
+    Structure,
+)
+from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor, Stage
 
 
@@ -25,17 +35,22 @@ class Strategy(Stage):
     """Turns sentences into units with labels, and labels back into annotation.
 
     A subclass sets `gives` and writes `units`, `encode` and `annotate`.
+
+    Attributes:
+        structure: Whether the units are `independent`, a `chain`, or the parts of `segments`.
+        unit_traits: What templates may need of its units besides layers, such as `predicate`.
     """
 
     kind = "strategy"
+
     structure: ClassVar[Structure] = "chain"
-    reads: ClassVar[frozenset[Layer]] = frozenset({"words"})  # besides what its templates need
-    provides: ClassVar[frozenset[str]] = frozenset()  # what templates may need of its units
+    unit_traits: ClassVar[Collection[str]] = ()
 
     templates: TemplateList = Field(description="Templates, groups and expressions that describe a unit")
     learner: Learner = Field(description="The learner's name, or a table of its name and options")
 
     def units(self, batch: Batch) -> Units:
+        """The things in `batch` that get a label each."""
         raise NotImplementedError
 
     def encode(self, units: Units, gold: Sequence[Sentence], context: Context) -> list[str]:
@@ -51,6 +66,7 @@ class Strategy(Stage):
         return set()
 
     def grammar(self, labels: Sequence[str]) -> Grammar:
+        """Which sequences of `labels` are well formed."""
         return Grammar.free(len(labels))
 
     def allowed(self, units: Units, labels: Sequence[str]) -> Bools:
@@ -79,20 +95,12 @@ class Strategy(Stage):
             )
         for templates in self.template_lists.values():
             for template in templates.used.values():
-                if lacking := template.needs - set(LAYERS) - self.provides:
+                if lacking := template.needs - templates.needs - set(self.unit_traits):
                     raise SrlfwError(
                         f"the template {template.name!r} describes units that have a {min(lacking)}, "
                         f"and those of {self.name} have none"
                     )
         return self
-
-    @property
-    def needs(self) -> set[Layer]:
-        used = (
-            template for templates in self.template_lists.values() for template in templates.used.values()
-        )
-        wanted = {need for template in used for need in template.needs}
-        return {*self.reads, *cast(set[Layer], wanted.intersection(LAYERS))}
 
     def examples(
         self, units: Units, templates: Mapping[str, Templates], labels: Sequence[str], grammar: Grammar
@@ -106,21 +114,44 @@ class Strategy(Stage):
         numbers = {label: number for number, label in enumerate(labels)}
         return labels, ints(map(numbers.__getitem__, encoded))
 
+    def decode(self, examples: Examples, scores: AnyScores) -> Labeling:
+        """The best labels under `scores` that are allowed, well formed and free of objections."""
+        while True:
+            labeling = Labeling(examples, scores)
+            forbidden = self.objections(examples.units, labeling)
+            if forbidden is None or not (forbidden & examples.allowed).any():
+                return labeling
+            examples = replace(examples, allowed=examples.allowed & ~forbidden)
+
+    def survey(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        """What the strategy must know of the corpus before it can encode it. The model stores this."""
+        return {}
+
+    def knowing(self, state: State) -> Self:
+        """The strategy that trains and predicts, given a `state` that includes what `survey` returned."""
+        return self
+
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        known = self.survey(inputs, gold, context)
+        return self.knowing(known)._fit_learner(inputs, gold, context) | known
+
+    def _fit_learner(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         units = self.units(context.batch(inputs))
         encoded = self.encode(units, gold, context) if len(units) else []
         labels, answers = self.answers(encoded)
         if not len(answers):
-            raise SrlfwError(f"{context.name}: the training sentences have no {self.gives} to learn from")
+            raise SrlfwError(
+                f"{context.name}: the training sentences have no {min(self.outputs)} to learn from"
+            )
         # Groups are stored expanded, so that one may gain members without spoiling older models.
         state: State = {"labels": labels} | {key: value.names for key, value in self.template_lists.items()}
         if len(set(encoded)) == 1:
             return state | {"only": encoded[0]}
         examples = self.examples(units, self.template_lists, labels, self.grammar(labels))
-        return state | {"learner": self.learner.fit(examples, answers, context.training)}
+        return state | {"learner": self.learner.fit(examples, answers, context.for_learner())}
 
     def load(self, state: State, context: Context) -> Predictor:
-        return StrategyPredictor(self, state, context)
+        return StrategyPredictor(self.knowing(state), state, context)
 
 
 class StrategyPredictor(Predictor):
@@ -145,12 +176,7 @@ class StrategyPredictor(Predictor):
     def label(self, units: Units) -> Labeling:
         examples = self.strategy.examples(units, self.templates, self.labels, self.grammar)
         scores = self.scorer(examples) if len(units) else Scores(examples.allowed.astype(np.float32))
-        while True:
-            labeling = Labeling(examples, scores)
-            forbidden = self.strategy.objections(units, labeling)
-            if forbidden is None or not (forbidden & examples.allowed).any():
-                return labeling
-            examples = replace(examples, allowed=examples.allowed & ~forbidden)
+        return self.strategy.decode(examples, scores)
 
 
 def _always(label: str) -> Scorer:

@@ -3,13 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any, get_args
 
-from srlfw.data.reading import read
-from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, display_name
 from srlfw.plugins.registry import Registry
+from srlfw.reading.sources import read
 from srlfw.scoring.pairing import paired
-from srlfw.scoring.scorer import Report, score_sentences
+from srlfw.scoring.report import Report, score_sentences
 from srlfw.statistics.ledger import Ledger
 from srlfw.statistics.resampling import RESAMPLES, Difference, Estimate, Figure, Resampling
 
@@ -40,7 +39,7 @@ def compare(
     encoding: str | None = None,
     predicted_format: str | None = None,
     predicted_encoding: str | None = None,
-    layer: Layer | None = None,
+    layer: str | None = None,
     resamples: int = RESAMPLES,
     registry: Registry | None = None,
 ) -> Comparison:

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from srlfw.arrays import Ints
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.scoring.metric import Counts, Tally
+from srlfw.sentences.sentence import Sentence
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Ledger:
     @staticmethod
     def counted(
         count: Callable[[Sentence, Sentence, Tally], None],
-        layer: Layer,
+        layer: str,
         pairs: Sequence[tuple[Sentence, Sentence]],
         share: bool = False,
     ) -> Ledger:

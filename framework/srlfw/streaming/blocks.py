@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from srlfw.data.formats import Format, Record
-from srlfw.data.losses import Losses
-from srlfw.data.sentence import Layer, Origin, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.pipeline.model import Model
+from srlfw.reading.formats import Format, Record
+from srlfw.sentences.sentence import Origin, Sentence
+from srlfw.streaming.losses import Losses
 
 _UNDECODED = re.compile("[\udc80-\udcff]")  # what Python puts for a byte that is not of the encoding
 
@@ -35,8 +35,8 @@ class Block:
 class Choices(NamedTuple):
     """The options of `Model.label` that bear on what is written."""
 
-    keep: Sequence[Layer]
-    replace: Sequence[Layer]
+    keep: Sequence[str]
+    replace: Sequence[str]
     min_confidence: float
 
 

@@ -11,18 +11,18 @@ from itertools import chain, islice, tee
 from pathlib import Path
 from typing import IO, Any
 
-from srlfw.data.formats import Format, Record
-from srlfw.data.losses import Losses
-from srlfw.data.reading import every_format, named_by_suffix, open_source
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, write_texts
 from srlfw.parallel import batches_by, end_with_parent, map_in_order, tune_process
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
+from srlfw.reading.formats import Format, Record
+from srlfw.reading.sources import every_format, named_by_suffix, open_source
 from srlfw.reporting import Reporter
+from srlfw.sentences.sentence import Sentence
 from srlfw.streaming.blocks import Block, Choices, Labeler
 from srlfw.streaming.journal import Journal, journal_of, key_of
+from srlfw.streaming.losses import Losses
 
 DEFAULT_FORMAT = "jsonl"
 BLOCK_CHARACTERS = 300_000
@@ -63,8 +63,8 @@ def label_file(
     format: str | Format | None = None,
     encoding: str | None = None,
     to: str | Format | None = None,
-    keep: Collection[Layer] = (),
-    replace: Collection[Layer] = (),
+    keep: Collection[str] = (),
+    replace: Collection[str] = (),
     min_confidence: float = 0,
     jobs: int = 1,
     keep_going: bool = False,

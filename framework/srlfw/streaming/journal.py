@@ -14,9 +14,9 @@ from filelock import FileLock, Timeout
 from msgspec import json, msgpack
 from xxhash import xxh3_128_digest
 
-from srlfw.data.losses import Losses
 from srlfw.errors import SrlfwError
 from srlfw.streaming.blocks import Block
+from srlfw.streaming.losses import Losses
 
 SUFFIX = ".srlfw-resume"
 _HEADER = struct.Struct("<16s16sQ")  # the key of a block's input, then the checksum and size of the block

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from itertools import product
 from typing import TypeAlias
 
-from srlfw.data.sentence import Sentence
 from srlfw.scoring.arguments import Pieces, whole_arguments
 from srlfw.scoring.metric import Tally
+from srlfw.sentences.sentence import Sentence
 
 Whole: TypeAlias = tuple[str, Pieces]
 

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from traceback import format_exception
@@ -15,10 +15,6 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from srlfw.data.corpus import Corpus
-from srlfw.data.language import Language
-from srlfw.data.records import to_json
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import SrlfwError
 from srlfw.pipeline.evaluation import Run, evaluate_on
 from srlfw.pipeline.gold import with_rule_heads
@@ -27,15 +23,20 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.local import LocalPlugin
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
 from srlfw.reporting import Reporter
+from srlfw.scoring import metric as metrics
 from srlfw.scoring.metric import Metric
 from srlfw.scoring.pairing import paired
+from srlfw.sentences.records import to_json
+from srlfw.sentences.sentence import Sentence
 from srlfw.statistics.ledger import Ledger
 from srlfw.studies import arguments
 from srlfw.studies.fingerprints import Fingerprints
 from srlfw.studies.portions import Portion
 from srlfw.studies.shelf import Shelf
-from srlfw.studies.stage_cache import StageCache
+from srlfw.studies.stage_cache import CachingContext, StageCache
+from srlfw.text.language import Language
 
 BREAKDOWNS = {"arguments": arguments.BREAKDOWNS}
 REHEARSAL_SENTENCES = 20
@@ -145,7 +146,14 @@ class Workshop:
         self._rehearse(recipe, corpus, sentences, registry)
         cache = StageCache(shelf, self._fingerprints, timer)
         began = cache.clock()
-        model = train(recipe, corpus, sentences, registry=registry, reporter=notes, cache=cache)
+        model = train(
+            recipe,
+            corpus,
+            sentences,
+            registry=registry,
+            reporter=notes,
+            make_context=partial(CachingContext, cache=cache),
+        )
         training_seconds = cache.clock() - began
 
         gold = list(with_rule_heads(cell.portion.held_out(corpus), recipe, model.context.language, notes))
@@ -187,8 +195,9 @@ class _Notes(Reporter):
 
 
 def metrics_of(recipe: Recipe, registry: Registry) -> list[Metric]:
-    names = [e.name for e in registry if e.kind == "metric" and e.thing.layer in recipe.predicts]
-    return [recipe.metrics.get(name) or registry.create(Metric, name) for name in sorted(names)]
+    return [
+        metric for _, metric in sorted(metrics.metrics_of(recipe.predicts, registry, recipe.metrics).items())
+    ]
 
 
 def _time_labeling(model: Model, sentences: list[Sentence], timer: Callable[[], float]) -> float:
@@ -203,8 +212,8 @@ def _time_labeling(model: Model, sentences: list[Sentence], timer: Callable[[], 
 
 
 def _ledgers(run: Run, gold: list[Sentence], metrics: list[Metric]) -> dict[str, Ledger]:
-    pairs = list(paired(gold, run.predictions))
-    layer: Layer = run.report.layer
+    pairs = list(paired(gold, run.predictions, run.model.context.layers))
+    layer: str = run.report.layer
     return (
         {metric.name: Ledger.counted(metric.count, metric.layer, pairs, metric.share) for metric in metrics}
         | {name: Ledger.counted(count, layer, pairs) for name, count in BREAKDOWNS.get(layer, {}).items()}

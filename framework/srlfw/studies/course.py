@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from srlfw.data.corpus import Corpus
+from srlfw.reading.corpus import Corpus
 from srlfw.studies.agenda import Agenda, Promise
 from srlfw.studies.definition import Study
 from srlfw.studies.fingerprints import digest

@@ -19,10 +19,10 @@ from uuid import uuid4
 import msgspec
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
-from srlfw.data.sentence import Sentence
 from srlfw.features.templates import Templates
 from srlfw.plugins.component import Options, validate
 from srlfw.plugins.registry import LOADING_BEGAN
+from srlfw.sentences.sentence import Sentence
 
 CORE = "srlfw"
 SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.compare]

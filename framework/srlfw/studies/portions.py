@@ -2,13 +2,13 @@
 
 import hashlib
 import random
-from collections import defaultdict
 from dataclasses import dataclass
 
-from srlfw.data.corpus import Corpus, Split
-from srlfw.data.records import to_json
-from srlfw.data.sentence import Sentence
 from srlfw.errors import SrlfwError
+from srlfw.reading.corpus import Corpus
+from srlfw.sentences.records import to_json
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import Split, folds
 
 
 @dataclass(frozen=True)
@@ -46,23 +46,12 @@ def sentences_in(size: int | float, available: int) -> int:
 def folds_of(corpus: Corpus, count: int) -> list[list[Sentence]]:
     """Train and dev, cut into runs of neighbors. A document, or a repeated sentence, stays in one."""
     sentences = corpus.split("train") + corpus.splits.get("dev", [])
-    by_document = len({str(s.document) for s in sentences}) >= count
-    groups: defaultdict[object, list[Sentence]] = defaultdict(list)
-    for s in sentences:
-        groups[
-            str(s.document) if by_document and s.document is not None else tuple(s.words) or s.text
-        ].append(s)
-    if len(groups) < count:
+    parts: list[list[Sentence]] = [[] for _ in range(count)]
+    for sentence, fold in zip(sentences, folds(sentences, count), strict=True):
+        parts[fold].append(sentence)
+    if not all(parts):
         raise SrlfwError(f"{corpus.name} has too few different sentences for {count:,} folds")
-    folds: list[list[Sentence]] = [[]]
-    placed = 0
-    for number, group in enumerate(groups.values()):
-        full = placed * count >= len(folds) * len(sentences)
-        if folds[-1] and (full or len(groups) - number == count - len(folds)):
-            folds.append([])
-        folds[-1] += group
-        placed += len(group)
-    return folds
+    return parts
 
 
 def checksums(corpus: Corpus) -> dict[Split, str]:

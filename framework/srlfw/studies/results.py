@@ -8,11 +8,12 @@ from statistics import fmean
 import numpy as np
 
 from srlfw.arrays import Ints
-from srlfw.data.corpus import Corpus, Split
-from srlfw.data.records import from_json
-from srlfw.data.sentence import Layer, Sentence
 from srlfw.errors import unknown
 from srlfw.pipeline.recipe import Recipe
+from srlfw.reading.corpus import Corpus
+from srlfw.sentences.records import from_json
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.splits import Split
 from srlfw.statistics.ledger import Ledger
 from srlfw.statistics.resampling import Doubles, Figure, figure_of
 from srlfw.studies.cells import Failure, Outcome
@@ -25,7 +26,7 @@ class Scored:
     """One recipe on one set of sentences, with an outcome for each seed. Its figures are their means."""
 
     name: str
-    layer: Layer
+    layer: str
     outcomes: list[Outcome]
 
     def ledgers(self, metric: str | None = None) -> list[Ledger]:

@@ -9,12 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from srlfw.data.corpus import Corpus
-from srlfw.data.loading import load_corpus
 from srlfw.errors import SrlfwError, unknown
 from srlfw.files import PathLike
 from srlfw.pipeline.recipe_files import anchor_paths
 from srlfw.plugins.registry import Registry
+from srlfw.reading.corpus import Corpus
+from srlfw.reading.loading import load_corpus
 from srlfw.reporting import Reporter
 from srlfw.studies import cluster
 from srlfw.studies.agenda import Agenda, Execute

@@ -1,20 +1,19 @@
 """Training a stage once for all the cells that share it, and charging each of them its cost."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import Any, get_type_hints
 
 import msgspec
 
-from srlfw.data.sentence import LAYERS, Layer, Sentence
 from srlfw.learning.learner import State
-from srlfw.stages.stage import Cache, Context, Stage
+from srlfw.sentences.sentence import Sentence
+from srlfw.stages.stage import Context, Stage
 from srlfw.studies.fingerprints import SENTENCE_FIELDS, Fingerprints, digest, digest_sentences
 from srlfw.studies.shelf import Shelf
 
-_RESTS_ON: dict[Layer, Layer] = {"heads": "tree", "arguments": "predicates"}
 
-
-class StageCache(Cache):
+class StageCache:
     """Serves one cell, in one thread."""
 
     def __init__(self, shelf: Shelf, fingerprints: Fingerprints, timer: Callable[[], float]) -> None:
@@ -37,7 +36,7 @@ class StageCache(Cache):
 
     def annotate(
         self,
-        work: Callable[[], None],
+        work: Callable[[Context], None],
         targets: Sequence[Sentence],
         stage: Stage,
         inputs: Sequence[Sentence],
@@ -47,7 +46,7 @@ class StageCache(Cache):
     ) -> None:
         def changed_columns() -> dict[str, bytes]:
             before = _columns(targets)
-            work()
+            work(context)
             return {name: column for name, column in _columns(targets).items() if column != before[name]}
 
         columns = self._remember(
@@ -85,12 +84,33 @@ class StageCache(Cache):
         settings: Sequence[object] = (),
     ) -> str:
         """Layers that the stage does not read are left out, so that recipes which differ in them share it."""
-        read = {"words", stage.gives, *stage.needs, *stage.fills}
-        read |= {below for layer, below in _RESTS_ON.items() if layer in read}
-        unread = [layer for layer in LAYERS if layer not in read]
+        read = {"words", *stage.outputs, *stage.inputs}
+        read |= {below for layer in read for below in context.layers[layer].rests_on}
+        unread = [layer for layer in context.layers if layer not in read]
         data = [digest_sentences(sentence.without(unread) for sentence in sentences) for sentences in shown]
         data += [digest_sentences(gold), digest(context.frames)]
         return "stage-" + self._fingerprints.of(stage, context.language, context.seed, data, settings)[0]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CachingContext(Context):
+    """The context of a study's stages, whose training goes through its cache."""
+
+    cache: StageCache
+
+    def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
+        return self.cache.fit(stage, inputs, gold, self)
+
+    def annotate(
+        self,
+        work: Callable[[Context], None],
+        targets: Sequence[Sentence],
+        stage: Stage,
+        inputs: Sequence[Sentence],
+        gold: Sequence[Sentence],
+        folds: int,
+    ) -> None:
+        self.cache.annotate(work, targets, stage, inputs, gold, self, folds)
 
 
 def _columns(sentences: Sequence[Sentence]) -> dict[str, bytes]:

@@ -12,7 +12,6 @@ from itertools import product
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from srlfw.data.sentence import Layer
 from srlfw.errors import SrlfwError, unknown
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.recipe_files import follow_extends, merge, plugin_files, with_setting
@@ -50,7 +49,7 @@ class System:
         return System.of(name, written, self.registry, self.source)
 
     @property
-    def layer(self) -> Layer:
+    def layer(self) -> str:
         return self.recipe.predicts[-1]
 
     def options_named(self, option: str) -> dict[str, Any]:

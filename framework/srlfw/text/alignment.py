@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise, starmap
 
-from srlfw.data.sentence import PLACEHOLDER, Sentence
-from srlfw.data.spacing import squeezed
-from srlfw.data.tree import Tree
+from srlfw.sentences.annotations import PLACEHOLDER
+from srlfw.sentences.layer import WordLayer
+from srlfw.sentences.layers import BUILT_IN, Layers, Words
+from srlfw.sentences.renumbering import renumbered
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.spacing import squeezed
+from srlfw.sentences.tree import Tree
 from srlfw.text.characters import is_mark
-from srlfw.text.renumbering import renumbered
 
 
-def aligned(gold: Sentence, predicted: Sentence) -> tuple[Sentence, Sentence] | None:
+def aligned(
+    gold: Sentence, predicted: Sentence, layers: Layers = BUILT_IN
+) -> tuple[Sentence, Sentence] | None:
     """Both sentences in one numbering, where equal numbers are equal characters. None if the texts differ.
 
     A word that the other side cuts takes several places, of which the later hold empty words. A predicted
@@ -25,15 +30,15 @@ def aligned(gold: Sentence, predicted: Sentence) -> tuple[Sentence, Sentence] | 
         return None
     numbers = {cut: number for number, cut in enumerate(sorted({*own, *other}))}
     gold_places, places = (_places([numbers[cut] for cut in cuts]) for cuts in (own, other))
-    guess = _spread(predicted, places, len(numbers) - 1)
+    guess = _spread(predicted, places, len(numbers) - 1, layers)
     wrong = {place.start for place in set(places) - set(gold_places) if place}
     for prop in guess.props or ():
         if prop.predicate in wrong:
             prop.predicate = ~prop.predicate
-    return _spread(gold, gold_places, len(numbers) - 1), guess
+    return _spread(gold, gold_places, len(numbers) - 1, layers), guess
 
 
-def projected(gold: Sentence, onto: Sentence) -> Sentence:
+def projected(gold: Sentence, onto: Sentence, layers: Layers = BUILT_IN) -> Sentence:
     """Gold's annotation over predicted words, to train on. Each boundary moves to the nearest that exists."""
     if gold.words == onto.words or not (gold.words and onto.words):
         return gold
@@ -43,10 +48,10 @@ def projected(gold: Sentence, onto: Sentence) -> Sentence:
         after = bisect_left(cuts, cut)
         return after - (after > 0 and cut - cuts[after - 1] < cuts[after] - cut)
 
-    return renumbered(gold, onto.words, _places(list(map(nearest, _cuts(gold.words)))))
+    return renumbered(gold, onto.words, _places(list(map(nearest, _cuts(gold.words)))), layers=layers)
 
 
-def joined(parts: Sequence[Sentence]) -> Sentence:
+def joined(parts: Sequence[Sentence], layers: Layers = BUILT_IN) -> Sentence:
     """Consecutive sentences as one. Their trees hang from a root with no label."""
     words = [word for part in parts for word in part.words]
     whole = Sentence(words, offsets=[], origin=parts[0].origin)
@@ -55,13 +60,13 @@ def joined(parts: Sequence[Sentence]) -> Sentence:
         end = start + len(part.words)
         # With the tree one level down, the words before it stay outside it.
         lowered = replace(part, tree=part.tree and Tree(PLACEHOLDER, [part.tree]))
-        moved = renumbered(lowered, words[:end], _places(range(start, end + 1)))
-        if moved.pos is not None:
-            whole.pos = (whole.pos or [PLACEHOLDER] * start) + moved.pos[start:]
-        if moved.chunks is not None:
-            whole.chunks = (whole.chunks or []) + moved.chunks
-        if moved.props is not None:
-            whole.props = (whole.props or []) + moved.props
+        moved = renumbered(lowered, words[:end], _places(range(start, end + 1)), layers=layers)
+        for layer in layers.values():
+            if layer is not Words and layer.fits(moved) and isinstance(value := layer.get(moved), list):
+                if issubclass(layer, WordLayer):
+                    layer.set(whole, (layer.get(whole) or [PLACEHOLDER] * start) + value[start:])
+                else:
+                    layer.set(whole, (layer.get(whole) or []) + value)
         trees += moved.tree.children[start:] if moved.tree else range(start, end)
     if any(part.tree for part in parts):
         whole.tree = Tree(PLACEHOLDER, trees, [] if parts[0].has("heads") else None)
@@ -89,9 +94,9 @@ def _places(edges: Sequence[int]) -> list[range]:
     return list(starmap(range, pairwise(edges)))
 
 
-def _spread(sentence: Sentence, places: list[range], length: int) -> Sentence:
+def _spread(sentence: Sentence, places: list[range], length: int, layers: Layers) -> Sentence:
     words = [""] * length
     for word, place in zip(sentence.words, places, strict=True):
         if place:
             words[place.start] = word
-    return renumbered(sentence, words, places)
+    return renumbered(sentence, words, places, layers=layers)

@@ -6,8 +6,8 @@ from functools import cache
 
 import regex
 
-from srlfw.data.language import Language
-from srlfw.data.spacing import UNSPACED
+from srlfw.sentences.spacing import UNSPACED
+from srlfw.text.language import Language
 
 _ALPHANUMERIC = rf"[[\p{{L}}\p{{Nd}}]--[{UNSPACED}]]"
 _RUN = rf"{_ALPHANUMERIC}[{_ALPHANUMERIC}\p{{M}}]*+"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TypedDict
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import Sentence
+from srlfw.sentences.sentence import Sentence
 from srlfw.text.characters import is_mark
+from srlfw.text.language import Language
 
 MAX_COMMA_SHARE = 0.01  # of the sentences of a corpus of clauses
 MIN_MARK_COUNT = 5

@@ -6,11 +6,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import Sentence
-from srlfw.data.spacing import UNSPACED
 from srlfw.files import PathLike, decode_lines, open_bytes
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.spacing import UNSPACED
 from srlfw.text.characters import Folding, pieces_of
+from srlfw.text.language import Language
 
 # What jieba's dictionaries have after a term: its frequency, its tag, or both.
 _JIEBA_ENTRY = re.compile(rf"(?=\S*[{UNSPACED}])(\S+)\s+(?:\d+|[a-z]{{1,4}}|\d+\s+[a-z]+)")

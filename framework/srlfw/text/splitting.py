@@ -6,12 +6,13 @@ from itertools import pairwise
 
 import regex
 
-from srlfw.data.language import Language
-from srlfw.data.sentence import MAX_SENTENCE_WORDS, Sentence
-from srlfw.data.spacing import UNSPACED
+from srlfw.sentences.annotations import MAX_SENTENCE_WORDS
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.spacing import UNSPACED
 from srlfw.text.characters import ATTACHED, WHOLE, Folding, pieces_of
 from srlfw.text.conventions import Conventions
 from srlfw.text.dictionary import Dictionary
+from srlfw.text.language import Language
 
 # Roles cost the square of a sentence's length, so one that goes on and on is cut.
 MAX_PIECES = 250
@@ -21,6 +22,8 @@ MAX_CHARACTERS = MAX_SENTENCE_WORDS
 # In folded text, the full-width marks are these too.
 _SENTENCE_STOPS = "。!?."
 _CLAUSE_STOPS = ",;:…"
+STOP_WORDS = frozenset([*_SENTENCE_STOPS, *_CLAUSE_STOPS, *"！？．，；：", "……", "..."])
+
 _TITLE = r"《[^《》\n]{1,40}》"
 _CLOSING = r"""[\p{Pe}\p{Pf}。!?.,;…~\p{So}]|(?<![,;:])["']|["'](?!\S)"""
 _INITIALS = regex.compile(r"\p{Lu}|\p{L}{1,2}(?:\.\p{L})+")

@@ -5,7 +5,7 @@ import pytest
 
 import srlfw
 from srlfw.cli.terminal import console
-from srlfw.cli.views import sentence_view
+from srlfw.views.terminal import sentence_view
 from support import marked, write_jsonl
 
 COUNTS = ("correct", "excess", "missed", "precision", "recall", "f1")

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import srlfw
-from srlfw import Proposition, Sentence, Texts, feature_hashes
+from srlfw import Proposition, Sentence, Texts
+from srlfw.features import feature_hashes
 from support import figure_1
 
 

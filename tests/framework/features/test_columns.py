@@ -3,7 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srlfw import Bag, Column, Features, SrlfwError, Texts, choose, ints
+from srlfw import Bag, Column, Features, SrlfwError, Texts
+from srlfw.arrays import ints
+from srlfw.features import choose
 
 words = st.lists(st.sampled_from(["a", "b", "ab", "看", ""]), min_size=1, max_size=12)
 

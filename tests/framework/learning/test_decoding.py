@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from srlfw import FORBIDDEN, Scores, StepScores, previous_labels, spans_of, tags_of
+from srlfw import Scores, StepScores
 from srlfw.kernels import chain_gradients, chain_posterior, constrain, decode, viable_labels
+from srlfw.learning import FORBIDDEN, previous_labels, spans_of, tags_of
 from srlfw.learning.tagging import tag_grammar
 from support import examples_of, path_score, well_formed_paths
 

@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from srlfw import Labeling, Segments, SegmentScores, Units
+from srlfw import Labeling, SegmentScores, Units
+from srlfw.learning import Segments
 from srlfw.learning import segments as segments_module
 from support import context_of, examples_of, marked, stage_of
 

@@ -9,7 +9,14 @@ def load(*settings, name="m2_svm"):
     return load_recipe(name, dict(map(parse_setting, settings)))
 
 
-@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.toml")), ids=lambda path: path.stem)
+def marks_of(path):
+    return [pytest.mark.encoder] if path.stem in ("encoder", "zh_neural", "en_neural") else []
+
+
+@pytest.mark.parametrize(
+    "path",
+    [pytest.param(path, id=path.stem, marks=marks_of(path)) for path in sorted(SHIPPED.glob("*.toml"))],
+)
 def test_each_shipped_recipe_is_valid_and_survives_being_stored(path, registry):
     recipe = load_recipe(f"recipes/{path.name}", registry=registry)
     assert recipe.description

@@ -6,7 +6,8 @@ import pytest
 import srlfw
 
 PLUGIN = """
-from srlfw import hookimpl, unit_template
+from srlfw import hookimpl
+from srlfw import unit_template
 
 
 @unit_template()

@@ -2,8 +2,9 @@ import numpy as np
 import pytest
 
 import srlfw
-from srlfw import Argument, HeldOut
+from srlfw import Argument, Sentence
 from srlfw.scoring.calibration import Calibration, Outcomes, keep_confident
+from srlfw.stages import HeldOut
 from support import marked
 
 
@@ -30,10 +31,11 @@ def test_outcomes_leave_out_what_gold_does_not_annotate():
 
 
 def test_held_out_sentences_are_runs_across_the_corpus():
-    kept, held = HeldOut(share=0.25).split(range(96))
-    assert held == [start + place for start in range(9, 96, 12) for place in range(3)]
-    assert sorted(kept + held) == list(range(96))
-    assert HeldOut(share=0.25).split(range(10)) == (list(range(10)), [])
+    sentences = [Sentence([str(number)]) for number in range(96)]
+    kept, held = HeldOut(share=0.25).split(sentences)
+    assert held == [sentences[start + place] for start in range(9, 96, 12) for place in range(3)]
+    assert kept == [sentence for sentence in sentences if sentence not in held]
+    assert HeldOut(share=0.25).split(sentences[:10]) == [sentences[:10], []]
 
 
 def test_refitting_gives_confidence_and_changes_no_answer(sample):

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import srlfw
+from srlfw.scoring import Tally, whole_arguments
 from srlfw.studies.arguments import BREAKDOWNS, sort_errors
 
 
@@ -14,14 +15,14 @@ def sentence(*args, predicate=5):
 
 
 def counted(name, gold, predicted):
-    BREAKDOWNS[name](gold, predicted, tally := srlfw.Tally())
+    BREAKDOWNS[name](gold, predicted, tally := Tally())
     return {label: (counts.correct, counts.excess, counts.missed) for label, counts in tally.items()}
 
 
 def test_each_kind_of_error():
     gold = sentence((0, 1, "A0"), (1, 3, "A1"), (6, 9, "A2"), (10, 11, "A3"))
     predicted = sentence((0, 1, "ARG0"), (1, 3, "A4"), (6, 8, "A0"), (8, 9, "A2"), (12, 13, "A3"))
-    assert set(sort_errors(*(srlfw.whole_arguments(s.props[0]) for s in (gold, predicted)))) == {
+    assert set(sort_errors(*(whole_arguments(s.props[0]) for s in (gold, predicted)))) == {
         ("wrong label", "ARG1", "ARG4"),
         ("wrong boundary", "ARG2", "ARG2"),
         ("missed", "ARG3", ""),
@@ -51,9 +52,9 @@ sentences = st.dictionaries(st.integers(0, 2), st.none() | st.lists(arguments, m
 
 @given(sentences, sentences)
 def test_breakdowns_add_up_to_the_main_metric(registry, gold, predicted):
-    registry.create(srlfw.Metric, "arguments").count(gold, predicted, main := srlfw.Tally())
+    registry.create(srlfw.Metric, "arguments").count(gold, predicted, main := Tally())
     for name in "argument_length", "argument_distance":
-        BREAKDOWNS[name](gold, predicted, tally := srlfw.Tally())
+        BREAKDOWNS[name](gold, predicted, tally := Tally())
         assert tally.total == main.total
     kinds = Counter()
     for label, (_, _, count) in counted("argument_errors", gold, predicted).items():

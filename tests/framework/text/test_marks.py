@@ -2,12 +2,12 @@ import pytest
 
 import srlfw
 from srlfw import Proposition, Sentence, Tree
-from srlfw.text.marks import marks_set_aside
+from srlfw.text.marks import marks_hidden
 from support import marked
 
 
 def labeled(registry, sentence, answer):
-    with marks_set_aside([sentence], "、", registry.create(srlfw.Language, "zh_sinica")) as (bare,):
+    with marks_hidden([sentence], "、", registry.create(srlfw.Language, "zh_sinica")) as (bare,):
         assert bare.words == answer.words
         bare.pos, bare.props, bare.tree = answer.pos, answer.props, answer.tree
     return sentence

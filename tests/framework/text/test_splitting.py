@@ -1,7 +1,8 @@
 import pytest
 
 import srlfw
-from srlfw import Folding, Sentence, pieces_of
+from srlfw import Sentence
+from srlfw.text import Folding, pieces_of
 from srlfw.text.conventions import conventions_of
 from srlfw.text.dictionary import Dictionary
 from srlfw.text.splitting import MAX_CHARACTERS, MAX_PIECES, Splitter

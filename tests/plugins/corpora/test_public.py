@@ -2,11 +2,12 @@
 
 import srlfw
 from format_examples import counts
-from srlfw.data.frames import frames_by_word
+from srlfw.sentences import SPLITS
+from srlfw.text.frames import frames_by_word
 
 
 def sizes(corpus):
-    return [counts(corpus.split(split)) for split in srlfw.SPLITS]
+    return [counts(corpus.split(split)) for split in SPLITS]
 
 
 def test_sinica(sinica):

@@ -2,7 +2,7 @@ import numpy as np
 import pycrfsuite
 import pytest
 
-from srlfw import Learner, SrlfwError, Training
+from srlfw import Learner, LearnerContext, SrlfwError
 from srlfw.kernels import Vocabulary, chain_posterior, decode
 from srlfw_crf import crfsuite
 from support import examples_of
@@ -23,14 +23,14 @@ def problem(request):
 )
 def test_paths_and_marginals_are_crfsuites_own(registry, problem, options, tmp_path):
     (examples, answers), crf = problem, registry.create(Learner, {"name": "crf", **options})
-    scores = crf.load(crf.fit(examples, answers, Training(seed=3)))(examples)
+    scores = crf.load(crf.fit(examples, answers, LearnerContext(seed=3)))(examples)
     path, marginals = (
         decode(examples, scores),
         chain_posterior(scores.emissions, scores.transitions, examples.offsets).marginals,
     )
 
     vocabulary, tagger = Vocabulary.of(examples.features), pycrfsuite.Tagger()
-    crfsuite.train(crf, examples, answers, vocabulary, tmp_path / "model", Training(seed=3))
+    crfsuite.train(crf, examples, answers, vocabulary, tmp_path / "model", LearnerContext(seed=3))
     tagger.open(str(tmp_path / "model"))
     for units, items in crfsuite.sequences(examples, vocabulary):
         assert path[units].tolist() == list(map(int, tagger.tag(items)))
@@ -41,7 +41,7 @@ def test_paths_and_marginals_are_crfsuites_own(registry, problem, options, tmp_p
 def test_a_model_that_crfsuite_could_not_finish_is_never_opened(registry, problem, tmp_path):
     (examples, answers), path = problem, tmp_path / "model"
     vocabulary = Vocabulary.of(examples.features)
-    crfsuite.train(registry.create(Learner, "crf"), examples, answers, vocabulary, path, Training())
+    crfsuite.train(registry.create(Learner, "crf"), examples, answers, vocabulary, path, LearnerContext())
     path.write_bytes(path.read_bytes()[:500])
     with pytest.raises(SrlfwError, match="disk full"):
         crfsuite.read_weights(path, vocabulary, 4, answers)

@@ -4,7 +4,8 @@ import pytest
 
 import srlfw
 from format_examples import EXAMPLES, parse, roles, write
-from srlfw import MAX_TREE_DEPTH, Sentence, Tree
+from srlfw import Sentence, Tree
+from srlfw.sentences import MAX_TREE_DEPTH
 
 SGML = """\
 <DOC>

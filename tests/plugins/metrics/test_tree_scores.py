@@ -1,13 +1,14 @@
 import pytest
 
 import srlfw
+from srlfw.scoring import Tally
 from treebanks import bracketed, random_treebank
 
 
 @pytest.fixture
 def counts(registry):
     def count(name, gold, predicted, **options):
-        tally = srlfw.Tally()
+        tally = Tally()
         registry.create(srlfw.Metric, {"name": name, **options}).count(
             bracketed(gold), bracketed(predicted), tally
         )

@@ -8,6 +8,7 @@ import pytest
 
 import srlfw
 from srlfw import Sentence
+from srlfw.arrays import rows_of
 from srlfw_pcfg.chart import Leaves, coarse_forests
 from srlfw_pcfg.forest import LEAF, RULE, best_derivations, inside_outside
 from srlfw_pcfg.grammar import Grammar
@@ -56,7 +57,7 @@ def anchors(forest, leaves):
     spans, found = {}, []
     for parent, rule, left, right in reversed(forest.edges.tolist()):
         if rule == LEAF:
-            word = int(srlfw.rows_of(leaves.offsets)[left])
+            word = int(rows_of(leaves.offsets)[left])
             found.append((~left, word, word + 1, word + 1))
         else:
             start, split = spans.get(left, (None, None))

@@ -4,7 +4,6 @@ import pytest
 
 import srlfw
 from srlfw import Argument, Corpus, Proposition, Sentence
-from srlfw.stages.stage import Cache
 from support import context_of, figure_1, marked, stage_of
 
 FAST_LEARNERS = {
@@ -29,12 +28,12 @@ def test_figure_1(registry):
 
     shown = {}
 
-    class Watching(Cache):
-        def fit(self, stage, inputs, gold, context):
-            shown[context.name] = " ".join(stage.encode(stage.units(context.batch(inputs)), gold, context))
+    class Watching(srlfw.Context):
+        def fit(self, stage, inputs, gold):
+            shown[self.name] = " ".join(stage.encode(stage.units(self.batch(inputs)), gold, self))
 
     two_stages = srlfw.load_recipe("m2_svm", registry=registry).stages["roles"]
-    two_stages.fit([sentence.without(["arguments"])], [sentence], context_of(registry, cache=Watching()))
+    two_stages.fit([sentence.without(["arguments"])], [sentence], Watching(context_of(registry).language))
     assert shown == {"identify": "B-A I-A B-A B-A B-A I-A I-A B-V B-A", "classify": "AM-TMP A0 AM-ADV A2 A1"}
 
 

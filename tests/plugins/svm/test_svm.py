@@ -7,8 +7,9 @@ import pytest
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import LinearSVC
 
-from srlfw import Learner, Training, previous_labels
+from srlfw import Learner, LearnerContext
 from srlfw.kernels import Vocabulary, decode
+from srlfw.learning import previous_labels
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 from support import examples_of
 
@@ -25,7 +26,7 @@ def problem(labels, structure="independent"):
 
 def scores_of(registry, examples, answers, **options):
     learner = registry.create(Learner, {"name": "svm", "c": C, "epochs": 200, **options})
-    return learner.load(learner.fit(examples, answers, Training()))(examples)
+    return learner.load(learner.fit(examples, answers, LearnerContext()))(examples)
 
 
 def dense(examples):

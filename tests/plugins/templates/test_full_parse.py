@@ -1,5 +1,7 @@
 import srlfw
-from srlfw import Proposition, Tree, span_of
+from srlfw import Proposition, Tree
+from srlfw.learning import Segments
+from srlfw.sentences import span_of
 from support import context_of, stage_of
 
 TREE = "(IP (NP (NN 保险) (NN 公司)) (VP (PP (P 为) (NP (NN 工程))) (VP (VV 提供) (AS 了) (NP (NN 服务)))))"
@@ -9,9 +11,7 @@ def described(registry, sentences, templates, language="zh_ctb"):
     """Each candidate argument, with its features."""
     stage = stage_of(registry, "spans", learner={"name": "svm", "loss": "sequence"}, whole=templates)
     units = stage.units(context_of(registry, language).batch(sentences))
-    for block in srlfw.Segments.within(
-        units, units.start != units.predicate, 99, lambda units: units
-    ).blocks():
+    for block in Segments.within(units, units.start != units.predicate, 99, lambda units: units).blocks():
         columns = list(stage.whole.columns(block.features))
         yield from ((unit, [c.show(row) for c in columns]) for row, unit in enumerate(block.features.each()))
 

@@ -10,6 +10,7 @@ import srlfw
 from srlfw import Learner, Proposition, Sentence, SrlfwError, Units
 from support import context_of
 
+pytestmark = pytest.mark.encoder
 pretrained = pytest.importorskip("srlfw_thinc.pretrained", reason="needs the encoder extra")
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from srlfw import Learner, Reporter, Training
+from srlfw import Learner, LearnerContext, Reporter
 from srlfw.kernels import Vocabulary, decode
 from srlfw_thinc.layers import bilstm
 from srlfw_thinc.network import Network
@@ -54,7 +54,7 @@ def test_the_whole_networks_gradients_with_dropout_on(registry):
 
 def fit(registry, examples, answers, training=None, **options):
     learner = registry.create(Learner, SMALL | options)
-    return learner.load(learner.fit(examples, answers, training or Training()))(examples)
+    return learner.load(learner.fit(examples, answers, training or LearnerContext()))(examples)
 
 
 def test_the_encoder_sees_the_whole_sequence_and_repeats_under_a_seed(registry):
@@ -65,7 +65,7 @@ def test_the_encoder_sees_the_whole_sequence_and_repeats_under_a_seed(registry):
     examples = examples_of(rows.reshape(-1, 1), [6] * 200, ["no", "yes"])
     options = {"hidden": 8, "depth": 1, "dropout": 0, "epochs": 12, "learn_rate": 0.02}
     first, again, other = (
-        fit(registry, examples, answers.ravel(), Training(seed), **options) for seed in (0, 0, 1)
+        fit(registry, examples, answers.ravel(), LearnerContext(seed), **options) for seed in (0, 0, 1)
     )
     assert (decode(examples, first) == answers.ravel()).all()
     assert (first.emissions == again.emissions).all()
@@ -85,7 +85,7 @@ def test_training_stops_when_held_out_sequences_get_worse(registry):
         registry,
         noise,
         random.integers(2, size=1200),
-        Training(0, counter := Counting()),
+        LearnerContext(0, counter := Counting()),
         epochs=50,
         patience=2,
         held_out=0.4,

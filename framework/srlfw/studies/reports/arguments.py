@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import permutations
 
-from srlfw.data.roles import CONTINUATION
-from srlfw.data.sentence import Sentence
+from srlfw.sentences.roles import CONTINUATION
+from srlfw.sentences.sentence import Sentence
 from srlfw.studies.arguments import DISTANCES, ERRORS, LENGTHS, WRONG_LABEL, Whole, propositions
 from srlfw.studies.reports import charts
 from srlfw.studies.reports.breakdowns import by_label, columns_by, common_scores, scores_by

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import count
 from typing import TypeVar
 
-from srlfw.data.sentence import LAYERS
+from srlfw.sentences.layers import BUILT_IN
 from srlfw.studies.reports import arguments, breakdowns, development, planned, provenance, ranking
 from srlfw.studies.reports.contrasts import contrasts
 from srlfw.studies.reports.standings import Standings, final_name
@@ -35,7 +35,8 @@ def _corpus_chapters(results: Results, on: CorpusResult, sentences: bool, keys: 
     study, corpus = results.study, on.corpus.name
     prefix = corpus if len(results.corpora) > 1 else ""
     yield Chapter(f"Findings on {corpus}", "", keys.given(planned.tables(study, on), prefix))
-    layers = [layer for layer in reversed(LAYERS) if any(s.final.layer == layer for s in on.systems.values())]
+    mains = [system.final.layer for system in on.systems.values()]
+    layers = [layer for layer in reversed(dict.fromkeys([*BUILT_IN, *mains])) if layer in mains]
     for layer in layers:
         standings = Standings(study, on, layer)
         best = standings.systems[0].final

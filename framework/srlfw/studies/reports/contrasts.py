@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from srlfw.data.sentence import Layer, Sentence
-from srlfw.data.tree import Tree, span_of
+from srlfw.sentences.sentence import Sentence
+from srlfw.sentences.tree import Tree, span_of
 from srlfw.studies.reports import arguments
 from srlfw.studies.reports.standings import Standings
 from srlfw.studies.reports.table import Contrast, Example, Mark
@@ -38,7 +38,7 @@ def contrasts(standings: Standings) -> Iterator[Contrast]:
         yield Contrast(best.name, other.name, summary, list(filter(None, examples)))
 
 
-def _example(place: int, layer: Layer, gold: Sentence, systems: dict[str, Sentence]) -> Example | None:
+def _example(place: int, layer: str, gold: Sentence, systems: dict[str, Sentence]) -> Example | None:
     """The part of a sentence, such as one proposition, on which the two systems differ most."""
     if any(sentence.words != gold.words for sentence in systems.values()):  # cut otherwise from raw text
         return None
@@ -56,7 +56,7 @@ def _example(place: int, layer: Layer, gold: Sentence, systems: dict[str, Senten
     return Example(place + 1, gold.words, focus, list(zip(("gold", *systems), lanes, strict=True)))
 
 
-def _spans(layer: Layer, gold: Sentence, sentence: Sentence) -> dict[int | None, Spans]:
+def _spans(layer: str, gold: Sentence, sentence: Sentence) -> dict[int | None, Spans]:
     """A layer as labeled spans, by the word that they are about, if any."""
     match layer:
         case "arguments":

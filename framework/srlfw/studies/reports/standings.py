@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
-from srlfw.data.sentence import Layer
 from srlfw.statistics.resampling import Resampling
 from srlfw.studies.definition import Study
 from srlfw.studies.reports.svg import COLORS, OTHER
@@ -15,7 +14,7 @@ from srlfw.studies.results import CorpusResult, SystemResult
 class Standings:
     study: Study
     on: CorpusResult
-    layer: Layer
+    layer: str
 
     @cached_property
     def systems(self) -> list[SystemResult]:

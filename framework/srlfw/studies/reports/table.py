@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import TypeAlias
 
-from srlfw.data.drawing import grid_html
 from srlfw.reporting import printable
+from srlfw.views.html import grid_html
 
 Value: TypeAlias = str | float | None
 

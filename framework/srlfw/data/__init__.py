@@ -1,1 +1,0 @@
-"""Sentences, and where they come from: formats, corpora and languages."""

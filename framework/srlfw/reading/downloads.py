@@ -1,0 +1,160 @@
+"""Finding a public corpus's archive: in `SRLFW_DATA`, in the user's cache, or at its source."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import urllib.request
+from dataclasses import dataclass
+from http.client import HTTPException
+from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from platformdirs import user_cache_path
+
+from srlfw.errors import SrlfwError
+from srlfw.files import replacing
+from srlfw.reading.archives import MAX_ARCHIVE_BYTES, read_archive, write_archive
+from srlfw.reporting import Reporter
+
+TIMEOUT_SECONDS = 60
+BLOCK_BYTES = 1 << 16
+_ANOTHER_WAY = "get the archive some other way, then run `srlfw data get NAME --from FILE`"
+# The bytes must be the commit's, whatever the user's settings, and a link must stay a plain file.
+_GIT_SETTINGS = (
+    "core.autocrlf=false", "core.eol=lf", "core.symlinks=false",
+    "http.lowSpeedLimit=1", f"http.lowSpeedTime={TIMEOUT_SECONDS}",
+)  # fmt: skip
+# Inside a git hook, these would point git at the user's own repository.
+_GIT_LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("SRLFW_CACHE") or user_cache_path("srlfw"))
+
+
+@dataclass(frozen=True)
+class Download:
+    """An archive, known by its checksum."""
+
+    file: str
+    sha256: str
+
+    def fetch(self, target: Path, reporter: Reporter) -> None:
+        """Write the archive from its source."""
+        raise NotImplementedError
+
+    def unpack(self, path: Path, name: str) -> dict[str, bytes]:
+        """The files of a copy, which must have the checksum. Messages call the copy `name`."""
+        with path.open("rb") as file:
+            self.verify(hashlib.file_digest(file, "sha256").hexdigest(), name)
+        return read_archive(path, name)
+
+    def verify(self, found: str, name: str) -> None:
+        if found != self.sha256:
+            raise SrlfwError(
+                f"{name} is not the expected {self.file}: its SHA-256 is {found}, not {self.sha256}; "
+                "replace or delete it"
+            )
+
+    def find(self) -> Path | None:
+        """The copy on this machine, if there is one."""
+        folders = os.environ.get("SRLFW_DATA") or cache_folder(), cache_folder()
+        return next((path for folder in folders if (path := Path(folder, self.file)).is_file()), None)
+
+    def get(self, reporter: Reporter, copy_of: Path | None = None) -> dict[str, bytes]:
+        """The verified files. The archive is cached first if it is not here yet, or if `copy_of` is given."""
+        if not copy_of and (found := self.find()):
+            return self.unpack(found, str(found))
+        with replacing(cache_folder() / self.file) as scratch:
+            if copy_of:
+                shutil.copyfile(copy_of, scratch)
+            else:
+                self.fetch(scratch, reporter)
+            return self.unpack(scratch, str(copy_of or "the download"))
+
+
+@dataclass(frozen=True)
+class WebDownload(Download):
+    """An archive that lies at an address."""
+
+    url: str
+
+    def fetch(self, target: Path, reporter: Reporter) -> None:
+        try:
+            with (
+                urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response,
+                target.open("wb") as file,
+            ):
+                blocks = iter(lambda: response.read(BLOCK_BYTES), b"")
+                for block in reporter.track(blocks, f"Downloading {self.file}"):
+                    file.write(block)
+                    if file.tell() > MAX_ARCHIVE_BYTES:
+                        raise SrlfwError(f"{self.url} is past the limit of {MAX_ARCHIVE_BYTES:,} bytes")
+        except (OSError, HTTPException) as error:
+            raise SrlfwError(f"could not download {self.url} ({error}); {_ANOTHER_WAY}") from None
+
+
+class Repository(NamedTuple):
+    """Some files of a git repository at one commit."""
+
+    url: str
+    commit: str
+    folder: str  # where they go in the archive
+    patterns: tuple[str, ...]  # from the repository's top; a star stays within one name
+
+    def holds(self, member: str) -> bool:
+        return any(PurePosixPath("/", member).match(f"/{self.folder}/{pattern}") for pattern in self.patterns)
+
+    def files(self) -> dict[str, bytes]:
+        with TemporaryDirectory(prefix="srlfw-") as scratch:
+            for command in (
+                ("init", "--quiet", "--template="),
+                ("remote", "add", "origin", self.url),
+                ("sparse-checkout", "set", "--no-cone", *(f"/{pattern}" for pattern in self.patterns)),
+                ("fetch", "--quiet", "--depth=1", "--filter=blob:none", "origin", self.commit),
+                ("checkout", "--quiet", self.commit),
+            ):
+                self._git(command, scratch)
+            return {
+                f"{self.folder}/{path.relative_to(scratch).as_posix()}": path.read_bytes()
+                for pattern in self.patterns
+                for path in Path(scratch).glob(pattern)
+            }
+
+    def _git(self, command: tuple[str, ...], folder: str) -> None:
+        environment = {key: value for key, value in os.environ.items() if key not in _GIT_LOCATIONS}
+        if not shutil.which("git"):
+            raise SrlfwError(f"getting {self.url} takes git; install it, or {_ANOTHER_WAY}")
+        done = subprocess.run(
+            ["git", *(part for setting in _GIT_SETTINGS for part in ("-c", setting)), *command],
+            cwd=folder, env=environment | {"GIT_TERMINAL_PROMPT": "0"}, capture_output=True, text=True,
+            errors="replace",
+        )  # fmt: skip
+        if done.returncode:
+            cause = " ".join(done.stderr.split())
+            raise SrlfwError(f"could not get {self.url} at {self.commit} ({cause}); {_ANOTHER_WAY}")
+
+
+@dataclass(frozen=True)
+class GitDownload(Download):
+    """An archive made from repositories. Its checksum is of its files, however they were packed."""
+
+    repositories: tuple[Repository, ...]
+
+    def fetch(self, target: Path, reporter: Reporter) -> None:
+        files: dict[str, bytes] = {}
+        for repository in reporter.track(self.repositories, f"Downloading {self.file}"):
+            files |= repository.files()
+        write_archive(files, target)
+
+    def unpack(self, path: Path, name: str) -> dict[str, bytes]:
+        files = {
+            member: content
+            for member, content in sorted(read_archive(path, name).items())
+            if any(repository.holds(member) for repository in self.repositories)
+        }
+        listing = "".join(f"{hashlib.sha256(content).hexdigest()}  {m}\n" for m, content in files.items())
+        self.verify(hashlib.sha256(listing.encode()).hexdigest(), name)
+        return files

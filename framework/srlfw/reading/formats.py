@@ -1,0 +1,136 @@
+"""The contract of a file format."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import ClassVar, NamedTuple
+
+from srlfw.errors import RecordError, SrlfwError
+from srlfw.files import decode_lines
+from srlfw.parallel import batches_by, collection_paused
+from srlfw.plugins.component import Component
+from srlfw.sentences.annotations import MAX_SENTENCE_WORDS
+from srlfw.sentences.sentence import Origin, Sentence
+
+MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
+PARSED_CHARACTERS = 50_000  # at a time
+
+
+class Record(NamedTuple):
+    """The unparsed text of one sentence, and the number of its first line."""
+
+    line: int
+    text: str
+    document: str | None = None  # where an earlier line of the file tells it
+    repeats: tuple[tuple[int, str], ...] = ()  # the same sentence again, for each further predicate
+
+
+class Format(Component):
+    """Reading has two steps, so that the costly one, `parse`, can run in other processes."""
+
+    kind = "format"
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    encoding: ClassVar[str] = "utf-8"
+    lossless: ClassVar[bool] = False  # if not, what is written is read back, to name what was lost
+    holds_raw_text: ClassVar[bool] = False  # so it is taken only where no other format fits
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        """Whether a file looks like this format, from its first lines that are not blank."""
+        return False
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        """Cut a file into records. Here, each line that is not blank is one.
+
+        A `RecordError` raised here gives the line's number in the file.
+        """
+        for number, line in enumerate(lines, 1):
+            if text := line.strip(" \t\n"):
+                yield Record(number, text)
+
+    def parse(self, text: str) -> Sentence:
+        """Read one record. Raise `RecordError` if it is malformed."""
+        raise SrlfwError(f"the {self.name} format cannot be read")
+
+    def write(self, sentence: Sentence) -> str:
+        """One record, with its line ends. Raise `RecordError` if the format cannot say it."""
+        raise SrlfwError(f"the {self.name} format cannot be written")
+
+    def error_text(self, record: Record, id: object, message: str) -> str:
+        """What stands in the place of a record that could not be labeled, if the format can say that."""
+        return ""
+
+    def heading(self, document: object) -> str:
+        """What is written where the document changes."""
+        return ""
+
+    def sentence(self, record: Record, source: str) -> Sentence:
+        """Parse and check a record, and name its file and line in any error."""
+        try:
+            sentence = self.parse(record.text).check()
+        except RecordError as error:
+            raise SrlfwError(f"{Origin(source, record.line + error.line)}: {error}") from None
+        sentence.origin = Origin(source, record.line)
+        if record.document is not None:
+            sentence.document = record.document
+        if record.repeats:
+            others = (self.sentence(Record(*repeat), source) for repeat in record.repeats)
+            props = [prop for part in (sentence, *others) for prop in part.props or ()]
+            sentence.props = sorted(props, key=lambda prop: prop.predicate)
+        return sentence
+
+    def text(self, sentence: Sentence) -> str:
+        """Write a sentence, and name where it came from in any error."""
+        if not (sentence.words or self.lossless or (self.holds_raw_text and not sentence.has("words"))):
+            return ""
+        try:
+            return self.write(sentence)
+        except RecordError as error:
+            raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
+
+    def read_back(self, sentence: Sentence, text: str) -> Sentence | None:
+        """What a reader gets from the sentence's text."""
+        source = "what would be written"
+        if sentence.document is not None:
+            text = self.heading(sentence.document) + text
+        try:
+            record = next(self.cut(io.StringIO(text), source), None)
+            return record and self.sentence(record, source)
+        except SrlfwError as error:
+            raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
+
+    def cut(self, lines: Iterable[str], source: str) -> Iterator[Record]:
+        """`records`, with the file named in any error."""
+        try:
+            yield from self.records(lines)
+        except RecordError as error:
+            raise SrlfwError(f"{Origin(source, error.line)}: {error}") from None
+
+    def sentences(self, records: Iterable[Record], source: str) -> Iterator[Sentence]:
+        for batch in batches_by(records, lambda record: len(record.text), PARSED_CHARACTERS):
+            with collection_paused():
+                parsed = [self.sentence(record, source) for record in batch]
+            yield from parsed
+
+    def read(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
+        return self.sentences(self.cut(lines, source), source)
+
+    def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
+        return list(self.read(decode_lines(io.BytesIO(content), source, encoding or self.encoding), source))
+
+
+def blocks(lines: Iterable[str]) -> Iterator[Record]:
+    """Records that any number of blank lines separate."""
+    block: list[str] = []
+    for number, line in enumerate(chain(lines, ["\n"]), 1):
+        if line.isspace():
+            if block:
+                yield Record(number - len(block), "".join(block).rstrip("\n"))
+                block = []
+        elif len(block) < MAX_RECORD_LINES:
+            block.append(line)
+        else:
+            raise RecordError(
+                f"no blank line follows for {len(block):,} lines, past the limit of "
+                f"{MAX_SENTENCE_WORDS:,} words in a sentence; end each sentence with one",
+                number - len(block),
+            )

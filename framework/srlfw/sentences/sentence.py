@@ -1,0 +1,172 @@
+"""A sentence and its layers of annotation.
+
+Throughout, None means unknown and an empty list means none. Spans count words from 0, and exclude `end`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import srlfw
+from srlfw.errors import RecordError
+from srlfw.sentences.annotations import MAX_SENTENCE_WORDS, Argument, Chunk, Proposition
+from srlfw.sentences.layer import check_span
+from srlfw.sentences.layers import Layers, stored_as, to_drop, to_hide
+from srlfw.sentences.spacing import running_text, squeezed
+from srlfw.sentences.tree import Tree
+
+MAX_DRAWN = 100
+
+
+class Origin(NamedTuple):
+    """Where a sentence was read."""
+
+    source: str
+    line: int
+
+    def __str__(self) -> str:
+        return f"{self.source}, line {self.line}"
+
+
+@dataclass(slots=True)
+class Sentence:
+    """Words with any layers of annotation, or raw `text` that has no words yet."""
+
+    words: list[str] = field(default_factory=list)
+    pos: list[str] | None = None
+    chunks: list[Chunk] | None = None
+    tree: Tree | None = None
+    props: list[Proposition] | None = None
+    id: Any = None
+    document: Any = None
+    text: str | None = None
+    offsets: list[tuple[int, int]] | None = None  # each word's characters in `text`
+    extra: dict[str, Any] = field(default_factory=dict)  # other layers, and keys that pass through
+    origin: Origin | None = field(default=None, compare=False)
+    input_line: int | None = None  # the line of the input that it was labeled from
+    input_start: int | None = None  # where `text` begins in that line, record or string
+
+    @property
+    def where(self) -> str:
+        """How a message names this sentence."""
+        return str(self.origin) if self.origin else repr((self.text or " ".join(self.words))[:60])
+
+    def has(self, layer: str) -> bool:
+        """Whether the layer of this name is known."""
+        return stored_as(layer).has(self)
+
+    def has_all(self, layers: Iterable[str]) -> bool:
+        """Whether all the layers of these names are known."""
+        for layer in layers:  # noqa: SIM110 - a generator takes twice as long, once a sentence and stage
+            if not stored_as(layer).has(self):
+                return False
+        return True
+
+    def has_spans(self) -> bool:
+        """Whether chunks, a tree or arguments already say how the words hang together."""
+        return bool(self.chunks or self.tree or any(prop.args for prop in self.props or ()))
+
+    def raw_text(self) -> str:
+        """The `text`, if it spells the words, or else the words as they would be typed."""
+        if self.text is not None and (not self.words or squeezed(self.text) == squeezed("".join(self.words))):
+            return self.text
+        return running_text(self.words)
+
+    def text_of(self, span: Argument | Chunk) -> str:
+        """The characters of an argument or a chunk."""
+        if self.text is None or self.offsets is None:
+            return running_text(self.words[span.start : span.end])
+        return self.text[self.offsets[span.start][0] : self.offsets[span.end - 1][1]]
+
+    def take_offsets(self, offsets: list[tuple[int, int]]) -> None:
+        """Set the words, as these stretches of `text`."""
+        text = self.text or ""
+        self.words, self.offsets = [text[start:end] for start, end in offsets], offsets
+
+    def take_layers(self, other: Sentence, layers: Layers) -> None:
+        """Take from `other`, which has the same words, its propositions and the `layers` that this lacks."""
+        self.props = other.props
+        for layer in layers.values():
+            if not layer.has(self) and (value := layer.get(other)) is not None:
+                layer.set(self, value)
+
+    def without(self, layers: Collection[str]) -> Sentence:
+        """A copy less these layers and the built-in ones that rest on them. Stages may write into it."""
+        props = self.props and [
+            Proposition(p.predicate, p.args, p.lemma, p.roleset, p.particles, p.extra) for p in self.props
+        ]
+        copy = Sentence(
+            self.words, self.pos, self.chunks, self.tree, props,
+            self.id, self.document, self.text, self.offsets, self.extra, self.origin,
+            self.input_line, self.input_start,
+        )  # fmt: skip
+        for layer in to_drop(tuple(layers)):
+            layer.set(copy, None)
+        return copy
+
+    def only(self, layers: Collection[str]) -> Sentence:
+        """A copy that shows these layers and no other annotation, not even the predicates' lemmas."""
+        shown = self.without(to_hide(tuple(layers)))
+        for prop in shown.props or ():
+            prop.lemma = prop.particles = prop.extra = None
+        shown.extra = {}
+        for layer in map(stored_as, layers) if self.extra and "words" in layers else ():
+            if not layer.has(shown) and (value := layer.get(self)) is not None:
+                layer.set(shown, value)
+        return shown
+
+    def _repr_html_(self) -> str:
+        return srlfw.sentence_html(self)  # by its public name, which loads the views only now
+
+    def check(self) -> Sentence:
+        """Refuse a sentence whose layers do not fit its words."""
+        length = len(self.words)
+        if length > MAX_SENTENCE_WORDS:
+            raise RecordError(
+                f"{length:,} words is past the limit of {MAX_SENTENCE_WORDS:,} in a sentence; split it"
+            )
+        if "" in self.words:
+            raise RecordError(f"word {self.words.index('')} is empty")
+        for name, column in ("pos", self.pos), ("offsets", self.offsets):
+            if column is not None and len(column) != length:
+                raise RecordError(f"{length} words, but {len(column)} in {name!r}")
+        if self.chunks:
+            _check_chunks(self.chunks, length)
+        if self.props:
+            _check_propositions(self.props, length)
+        return self
+
+
+class Sentences(list[Sentence]):
+    """The sentences of a text. A notebook draws them."""
+
+    def _repr_html_(self) -> str:
+        more = f"<p>… and {len(self) - MAX_DRAWN:,} more</p>" * (len(self) > MAX_DRAWN)
+        return "".join(map(srlfw.sentence_html, self[:MAX_DRAWN])) + more
+
+
+def _check_chunks(chunks: list[Chunk], length: int) -> None:
+    chunks.sort(key=lambda chunk: chunk.start)
+    reached = 0
+    for chunk in chunks:
+        check_span(chunk.start, chunk.end, chunk.label, length)
+        if chunk.start < reached:
+            raise RecordError(f"two chunks overlap at word {chunk.start}")
+        reached = chunk.end
+
+
+def _check_propositions(props: list[Proposition], length: int) -> None:
+    seen = set()
+    for prop in props:
+        if not 0 <= prop.predicate < length:
+            raise RecordError(f"predicate {prop.predicate} is out of range: the {length} words count from 0")
+        if prop.predicate in seen:
+            raise RecordError(f"predicate {prop.predicate} is listed twice")
+        seen.add(prop.predicate)
+        for word in prop.particles or ():
+            if not 0 <= word < length:
+                raise RecordError(f"predicate {prop.predicate} takes in word {word}, which is out of range")
+        for arg in prop.args or ():
+            check_span(arg.start, arg.end, arg.role, length)

@@ -1,0 +1,6 @@
+"""The public names of `srlfw.text`."""
+
+from .characters import Folding as Folding
+from .characters import is_mark as is_mark
+from .characters import pieces_of as pieces_of
+from .frames import Frames as Frames

@@ -1,0 +1,76 @@
+"""A language: the rules of one tag set and treebank, which templates and strategies consult."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import ClassVar
+
+from srlfw.plugins.component import Component
+from srlfw.sentences.annotations import Chunk
+from srlfw.sentences.roles import canonical_role
+from srlfw.sentences.tree import Tree, bare_label
+
+_CORE_ROLE = re.compile(r"ARG[0-9]")
+
+
+class Language(Component):
+    """The defaults suit any tag set that starts verbs with V and nouns with N."""
+
+    kind = "language"
+    spaced: ClassVar[bool] = False  # whether running text has spaces between words
+    mark_tag: ClassVar[str] = "PU"  # for punctuation and emoji that a model's corpus does not have
+    abbreviations: ClassVar[frozenset[str]] = frozenset()  # besides a corpus's own; they end no sentence
+
+    def has_tag(self, tag: str) -> bool:
+        """Whether the tag belongs to this language's tag set."""
+        return False
+
+    def is_verb(self, tag: str) -> bool:
+        return tag.startswith(("V", "v"))
+
+    def is_ordinary_verb(self, tag: str) -> bool:
+        """A verb that is no copula, existential or adjective: the Chinese Treebank's VV."""
+        return self.is_verb(tag)
+
+    def is_noun(self, tag: str) -> bool:
+        return tag.startswith(("N", "n"))
+
+    def coarse_tag(self, tag: str) -> str:
+        return tag[:2]
+
+    def is_core_role(self, role: str) -> bool:
+        """Whether the predicate's frame calls for this role, as opposed to an adjunct."""
+        return bool(_CORE_ROLE.match(canonical_role(role)))
+
+    def normalize(self, word: str) -> str:
+        """The form of a word that templates see."""
+        return unicodedata.normalize("NFKC", word)
+
+    def stems(self, word: str) -> list[str]:
+        """The dictionary forms that a `word` in lower case may be an inflection of, the likeliest first."""
+        return []
+
+    def head_rank(self, parent: str, child: str) -> tuple[int, bool]:
+        """A child's claim to be its parent's head: its rank, and whether the leftmost wins a tie.
+
+        The lowest rank wins. `child` is a phrase label or a tag.
+        """
+        return 0, False
+
+    def chunks(self, tree: Tree, tags: Sequence[str]) -> list[Chunk]:
+        """The chunks of a tree. Here, each run of words that hang directly from one phrase."""
+        chunks: list[Chunk] = []
+        for phrase in tree.phrases():
+            run = None
+            for child in phrase.children:
+                if isinstance(child, Tree):
+                    run = None
+                elif run:
+                    run.end += 1
+                else:
+                    chunks.append(run := Chunk(child, child + 1, self.category(phrase.label)))
+        return sorted(chunks, key=lambda chunk: chunk.start)
+
+    def category(self, label: str) -> str:
+        """What head rules and chunks call a phrase with this label."""
+        return bare_label(label)

@@ -1,0 +1,1 @@
+"""Sentences and reports, drawn for people. Nothing below this folder imports it."""
