@@ -2,6 +2,7 @@
 
 from srlfw import hookimpl
 from srlfw_text import character_templates, jieba, word_templates
+from srlfw_text.english import EnglishTokenizer
 from srlfw_text.plain import PlainText, Segmented
 from srlfw_text.segmentation import Segmentation
 from srlfw_text.tagging import PredicateFinding, Tagging
@@ -15,7 +16,7 @@ def srlfw_strategies() -> list[type]:
 
 @hookimpl
 def srlfw_stages() -> list[type]:
-    return [Tokenizer]
+    return [Tokenizer, EnglishTokenizer]
 
 
 @hookimpl

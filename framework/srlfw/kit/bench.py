@@ -6,8 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
 from typing import Any
 
+from srlfw import storage
 from srlfw.learning.learner import State
-from srlfw.pipeline import storage
 from srlfw.plugins.component import Component
 
 

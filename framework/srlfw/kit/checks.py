@@ -138,10 +138,9 @@ def checks(name: str | None = None, *, registry: Registry | None = None) -> list
 
 def _learns(entry: Entry) -> bool:
     """A stand-in, or a stage that is copied from another model, has nothing to check."""
-    return (
-        not (isinstance(entry.thing, type) and issubclass(entry.thing, StandIn | Saved))
-        and entry.name != "tokenizer"
-    )
+    return not (
+        isinstance(entry.thing, type) and issubclass(entry.thing, StandIn | Saved)
+    ) and not entry.name.endswith("tokenizer")
 
 
 def _spelled(package: str) -> str:

@@ -110,12 +110,14 @@ class LearnerContext:
         reporter: Where notes and progress go.
         description: What to call the training in a progress bar.
         earlier: The state to go on training from, or None to start from nothing.
+        jobs: How many cores the learner may use.
     """
 
     seed: int = 0
     reporter: Reporter = Reporter()  # noqa: RUF009 - it holds no state
     description: str = "Training"
     earlier: State | None = None
+    jobs: int = 1
 
 
 Training = LearnerContext  # the name under which learners of plugin API 1 import it

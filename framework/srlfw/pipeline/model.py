@@ -8,15 +8,16 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, overload
 
+from srlfw import storage
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
-from srlfw.pipeline import storage
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.steps import Pipeline
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import Registry
+from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Calibration, keep_confident
 from srlfw.sentences.sentence import Sentence, Sentences
 from srlfw.stages.batching import batches
@@ -40,6 +41,7 @@ class Model:
         registry: Registry,
         terms: Iterable[str] = (),
         watch: Callable[..., None] | None = None,
+        reporter: Reporter | None = None,
     ) -> None:
         self.content = content
         self.registry = registry
@@ -48,7 +50,7 @@ class Model:
         self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
         self.context = Context(
             registry.create(Language, content["language"]), content["frames"], layers=registry.layers,
-            wants_confidence=self.calibration is not None, watch=watch,
+            wants_confidence=self.calibration is not None, watch=watch, reporter=reporter or Reporter(),
         )  # fmt: skip
         self.predictors = {
             name: stage.load(content["stages"][name], self.context.within(name))
@@ -127,12 +129,21 @@ def model_file(path: PathLike) -> Path:
     return Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
 
 
+def read_content(file: Path, registry: Registry) -> dict[str, Any]:
+    """What a model file holds. The plugins bring that of an older format up to date."""
+    content, version = storage.load_with_version(file)
+    for migrate in registry.migrations if version < storage.FORMAT_VERSION else ():
+        migrate(content, version)
+    return content
+
+
 def load(
     path: PathLike,
     *,
     dictionary: PathLike | Iterable[str] = (),
     plugins: Iterable[PathLike] = (),
     registry: Registry | None = None,
+    reporter: Reporter | None = None,
 ) -> Model:
     """Open a model file, or the model of a run's folder. Only the Python files in `plugins` are run.
 
@@ -142,9 +153,9 @@ def load(
     if not file.exists():
         raise SrlfwError(f"there is no model at {file}; `srlfw run RECIPE` trains one, and says where it is")
     registry = (registry or Registry()).with_files(plugins)
-    content, terms = storage.load_model(file, registry), read_terms(dictionary)
+    content, terms = read_content(file, registry), read_terms(dictionary)
     try:
-        model = Model(content, registry, terms)
+        model = Model(content, registry, terms, reporter=reporter)
     except SrlfwError as error:
         used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
         advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used else ""

@@ -10,8 +10,7 @@ from pydantic import Field, PrivateAttr
 from srlfw.errors import SrlfwError
 from srlfw.features.batch import Batch
 from srlfw.learning.learner import State
-from srlfw.pipeline import storage
-from srlfw.pipeline.model import model_file
+from srlfw.pipeline.model import model_file, read_content
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.component import Options, RelativePath, Scope, validate
 from srlfw.plugins.registry import Registry
@@ -72,7 +71,7 @@ class Saved(Stage):
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         if context.earlier:
             return context.earlier
-        content = storage.load_model(self.model, self._registry)
+        content = read_content(self.model, self._registry)
         tags = [tag for sentence in gold for tag in sentence.pos or ()]
         if self.layer != "words" and 2 * sum(map(set(content["tags"]).__contains__, tags)) < len(tags):
             raise SrlfwError(
@@ -106,7 +105,7 @@ class Borrowed(Predictor):
 def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
     if not file.is_file():
         raise SrlfwError(f"there is no model at {file}")
-    content = storage.load_model(file, scope.registry)
+    content = read_content(file, scope.registry)
     recipe = Recipe.from_table(content["recipe"], scope.registry, str(file))
     stages = {own: s for s in reversed(recipe.stages.values()) for own in s.outputs if own in recipe.predicts}
     if layer not in stages:

@@ -79,7 +79,7 @@ class Context:
     def for_learner(self) -> LearnerContext:
         """What a learner gets of this. Its holder keeps its state under `learner`."""
         earlier = self.earlier and self.earlier.get("learner")
-        return LearnerContext(self.seed, self.reporter, f"Training {self.name}", earlier)
+        return LearnerContext(self.seed, self.reporter, f"Training {self.name}", earlier, self.jobs)
 
 
 class Predictor:

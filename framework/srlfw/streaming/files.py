@@ -20,8 +20,9 @@ from srlfw.reading.formats import Format, Record
 from srlfw.reading.sources import every_format, named_by_suffix, open_source
 from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
+from srlfw.storage import content_key
 from srlfw.streaming.blocks import Block, Choices, Labeler
-from srlfw.streaming.journal import Journal, journal_of, key_of
+from srlfw.streaming.journal import Journal, journal_of
 from srlfw.streaming.losses import Losses
 
 DEFAULT_FORMAT = "jsonl"
@@ -106,9 +107,9 @@ def _fill(
     """Label the blocks that the journal lacks: all from the first whose input or settings have changed."""
     model, formats = labeler.model, [labeler.reader.table(), labeler.writer.table()]
     code = version("srlfw"), model.registry.versions_in_use()
-    settings = key_of(model.content, model.terms, formats, labeler.choices, code)
+    settings = content_key(model.content, model.terms, formats, labeler.choices, code)
     keyed: Iterator[tuple[bytes, list[Record]]] = (
-        (key_of(settings, repr(records)), records) for records in work
+        (content_key(settings, repr(records)), records) for records in work
     )
     done = 0
     for key, records in keyed:

@@ -7,11 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-import numpy as np
 from filelock import FileLock, Timeout
-from msgspec import json, msgpack
+from msgspec import json
 from xxhash import xxh3_128_digest
 
 from srlfw.errors import SrlfwError
@@ -20,15 +19,6 @@ from srlfw.streaming.losses import Losses
 
 SUFFIX = ".srlfw-resume"
 _HEADER = struct.Struct("<16s16sQ")  # the key of a block's input, then the checksum and size of the block
-
-
-def key_of(*values: Any) -> bytes:
-    def digest(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            return value.shape, xxh3_128_digest(np.ascontiguousarray(value).data)
-        return repr(value).encode(errors="backslashreplace")
-
-    return xxh3_128_digest(msgpack.encode(values, enc_hook=digest))
 
 
 class Journal:

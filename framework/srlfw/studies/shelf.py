@@ -7,8 +7,8 @@ from typing import Any
 
 from filelock import FileLock
 
+from srlfw import storage
 from srlfw.errors import SrlfwError
-from srlfw.pipeline import storage
 
 
 class Shelf:

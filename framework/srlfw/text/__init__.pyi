@@ -1,5 +1,7 @@
 """The public names of `srlfw.text`."""
 
+from .characters import ATTACHED as ATTACHED
+from .characters import URL as URL
 from .characters import Folding as Folding
 from .characters import is_mark as is_mark
 from .characters import pieces_of as pieces_of

@@ -12,7 +12,7 @@ from srlfw.text.language import Language
 _ALPHANUMERIC = rf"[[\p{{L}}\p{{Nd}}]--[{UNSPACED}]]"
 _RUN = rf"{_ALPHANUMERIC}[{_ALPHANUMERIC}\p{{M}}]*+"
 _IN_PATH = r"[[!-~]--[\"()<>]]"
-_URL = (
+URL = (
     r"(?i:https?://|ftp://|www\.)[-.:@%_A-Za-z0-9]+"
     rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*+\))*)?(?<![.,;:!?'\[\]])"
 )
@@ -20,7 +20,7 @@ _JOINT = r"[-.'’_@&/]|(?<=\d):(?=\d)|(?<=\d)(?<!\d{4}),(?=\d{3}(?!\d))"
 _SIGN = r"(?:(?:\p{Sc}|(?<!\d.?)[-+])(?=\d))?"
 ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic}?)*+"
 
-WHOLE = rf"{_URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰℃℉°])?"
+WHOLE = rf"{URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰℃℉°])?"
 """A URL, a number such as -3.5% or $1,000, or a run of letters such as COVID-19."""
 
 _PIECE = regex.compile(

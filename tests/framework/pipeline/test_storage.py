@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import srlfw
-from srlfw import SrlfwError
-from srlfw.pipeline import storage
+from srlfw import SrlfwError, storage
 
 CONTENT = {"weights": [np.arange(600, dtype=np.int16), {"raw": b"\x00\xff"}], "name": "模型", "scale": 0.5}
 

@@ -13,8 +13,8 @@ from threadpoolctl import ThreadpoolController
 from srlfw import Examples, Features, Ints, Scores, State, Units
 from srlfw.arrays import Floats, rows_of
 from srlfw.kernels import Vocabulary
-from srlfw_thinc.layers import Input, Reader, beside_text, bilstm, dropout, each_unit, embed
-from srlfw_thinc.learner import Thinc
+from srlfw_neural.bilstm.layers import Input, Reader, beside_text, bilstm, dropout, each_unit, embed
+from srlfw_neural.bilstm.learner import Thinc
 
 SCORING_UNITS = 1000
 

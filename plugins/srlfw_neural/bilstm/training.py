@@ -3,17 +3,17 @@
 import numpy as np
 from thinc.api import Adam
 
-from srlfw import Examples, Ints, LearnerContext, State
+from srlfw import Examples, Ints, LearnerContext, SrlfwError, State
 from srlfw.arrays import Floats, ranges, rows_of
 from srlfw.kernels import Vocabulary, best_paths, chain_gradients, constrain, viable_labels
 from srlfw.learning import FORBIDDEN
-from srlfw_thinc.layers import Reader
-from srlfw_thinc.learner import Thinc
-from srlfw_thinc.network import Network, equal_length_blocks
+from srlfw.sentences import held_out
+from srlfw_neural.bilstm.layers import Reader
+from srlfw_neural.bilstm.learner import Thinc
+from srlfw_neural.bilstm.network import Network, equal_length_blocks
 
 MIN_UPDATES = 40  # in an epoch: a small corpus takes smaller batches
 MIN_HELD_OUT = 100  # sequences: fewer would stop training by chance
-HELD_OUT_RUN = 10  # neighboring sequences share a sentence, so they are held out together
 
 
 def fit(
@@ -23,7 +23,7 @@ def fit(
     vocabulary = Vocabulary.of(examples.features, options.min_count)
     network = Network(options, vocabulary, len(examples.features.names), len(examples.labels), random, reader)
     if options.gpu and not reader and network.ops.device_type != "gpu":
-        context.reporter.note("CuPy found no GPU, so thinc trains on the CPU.")
+        raise SrlfwError("`gpu = true`, but CuPy finds no GPU; leave the option out to train on the CPU")
     trainer = _Trainer(options, network, examples, answers, random)
     best, fewest_errors, best_epoch = {}, np.inf, 0
     for epoch in context.reporter.track(range(options.epochs), context.description):
@@ -49,7 +49,10 @@ class _Trainer:
         self.viable = viable_labels(examples)
         self.optimizer = Adam(options.learn_rate, beta2=0.98, grad_clip=0, use_averages=True)
         sequences = np.arange(len(examples.offsets) - 1)
-        held = (random.random(len(sequences)) < options.held_out)[sequences // HELD_OUT_RUN]
+        units, held = examples.units, np.zeros(len(sequences), bool)
+        if len(sequences) * options.held_out >= MIN_HELD_OUT / 2:
+            firsts = units.sentence.take(examples.offsets[:-1], mode="clip")
+            held = np.array(held_out(units.batch.sentences, options.held_out))[firsts]
         if held.sum() < MIN_HELD_OUT:
             held[:] = False
         self.held_out, self.taught = sequences[held], sequences[~held]

@@ -1,4 +1,7 @@
-"""The model file: a zip of JSON, arrays and plain bytes, with checksums. Reading one runs no code."""
+"""The file of a model or a cache entry: a zip of JSON, arrays and plain bytes, with checksums.
+
+Reading one runs no code.
+"""
 
 import hashlib
 import io
@@ -9,10 +12,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from msgspec import msgpack
+from xxhash import xxh3_128_digest
 
 from srlfw.errors import SrlfwError
 from srlfw.files import replacing
-from srlfw.plugins.registry import Registry
 
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
@@ -45,20 +49,13 @@ def save(content: Mapping[str, Any], path: Path) -> None:
         archive.writestr(zipfile.ZipInfo(CHECKSUMS), json.dumps(checksums, indent=1))
 
 
-def load_model(path: Path, registry: Registry) -> dict[str, Any]:
-    """A model's content. The plugins bring that of an older format up to date."""
-    content, version = _open(path)
-    for migrate in registry.migrations if version < FORMAT_VERSION else ():
-        migrate(content, version)
-    return content
-
-
 def load(path: Path) -> dict[str, Any]:
     """What `save` wrote."""
-    return _open(path)[0]
+    return load_with_version(path)[0]
 
 
-def _open(path: Path) -> tuple[dict[str, Any], int]:
+def load_with_version(path: Path) -> tuple[dict[str, Any], int]:
+    """What `save` wrote, and the format version that it has."""
     with path.open("rb") as file:
         try:
             with zipfile.ZipFile(file) as archive:
@@ -94,6 +91,17 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[dict[str, Any], int]:
             f"{path} has format version {version}, and this srlfw reads up to {FORMAT_VERSION}; upgrade srlfw"
         )
     return content, version
+
+
+def content_key(*values: Any) -> bytes:
+    """A 128-bit hash of plain data and arrays, to name what was made from them."""
+
+    def digest(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return value.shape, xxh3_128_digest(np.ascontiguousarray(value).data)
+        return repr(value).encode(errors="backslashreplace")
+
+    return xxh3_128_digest(msgpack.encode(values, enc_hook=digest))
 
 
 def _damaged(path: Path, cause: str) -> SrlfwError:

@@ -11,7 +11,7 @@ from srlfw import Learner, Proposition, Sentence, SrlfwError, Units
 from support import context_of
 
 pytestmark = pytest.mark.encoder
-pretrained = pytest.importorskip("srlfw_thinc.pretrained", reason="needs the encoder extra")
+pretrained = pytest.importorskip("srlfw_neural.pretrained", reason="needs the encoder extra")
 
 
 @pytest.fixture
@@ -22,9 +22,9 @@ def folder(tmp_path, sample):
 
 
 def reader_of(registry, folder, **options):
-    return pretrained.Transformer.fetched(
-        registry.create(Learner, {"name": "encoder", **options}), str(folder)
-    )
+    from srlfw_neural.bilstm.word_vectors import Transformer
+
+    return Transformer.fetched(registry.create(Learner, {"name": "encoder", **options}), str(folder))
 
 
 @pytest.mark.parametrize("tuned_layers", [0, 1])

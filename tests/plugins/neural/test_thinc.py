@@ -3,8 +3,8 @@ import pytest
 
 from srlfw import Learner, LearnerContext, Reporter
 from srlfw.kernels import Vocabulary, decode
-from srlfw_thinc.layers import bilstm
-from srlfw_thinc.network import Network
+from srlfw_neural.bilstm.layers import bilstm
+from srlfw_neural.bilstm.network import Network
 from support import examples_of
 
 SMALL = {"name": "thinc", "embedding": 3, "hidden": 4, "min_count": 1}

@@ -24,18 +24,18 @@ class Thinc(Learner):
     patience: int = Field(4, ge=1, description="Stop after this many passes that do worse on held-out data")
     held_out: float = Field(0.03, ge=0, lt=1, description="The share of train that decides when to stop")
     min_count: int = Field(3, ge=1, description="Features seen fewer times get no vector")
-    gpu: bool = Field(False, description="Use a GPU, if CuPy finds one")
+    gpu: bool = Field(False, description="Use a GPU, which CuPy must find")
 
     @classmethod
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         return [{"hidden": 8, "epochs": 3, "learn_rate": 0.02}]
 
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
-        from srlfw_thinc.training import fit
+        from srlfw_neural.bilstm.training import fit
 
         return fit(self, examples, answers, context)
 
     def load(self, state: State) -> Scorer:
-        from srlfw_thinc.network import Network
+        from srlfw_neural.bilstm.network import Network
 
         return Network.restored(self, state).scores

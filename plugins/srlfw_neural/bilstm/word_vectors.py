@@ -3,71 +3,52 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
-from threading import Lock
 from typing import Any
 
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer, BertConfig, BertTokenizer
-from transformers.utils import logging
+from transformers import AutoConfig, AutoModel
 
-from srlfw import Batch, Ints, SrlfwError, State, Units
+from srlfw import Batch, Ints, State, Units
 from srlfw.arrays import Floats, offsets_of
-from srlfw_thinc.encoder import Encoder
-from srlfw_thinc.windows import Windows
+from srlfw_neural.bilstm.encoder import Encoder
+from srlfw_neural.pretrained import device_for, load_pretrained, mixed_precision, threads
+from srlfw_neural.sources import fetched
+from srlfw_neural.windows import Windows
 
 MIXED_LAYERS = 4  # a word's vector is the mean of the top ones
-MAX_WINDOW = 512
 WARM_UP = 0.05  # of training
-
-_torch_random = Lock()
-
-
-@contextmanager
-def seeded(seed: int) -> Iterator[None]:
-    """PyTorch has one random generator: keep it to ourselves, and leave it as it was."""
-    with _torch_random, torch.random.fork_rng():
-        torch.manual_seed(seed)
-        yield
 
 
 class Transformer:
-    def __init__(self, options: Encoder, model: Any, tokenizer: Tokenizer, window: int) -> None:
+    def __init__(self, options: Encoder, model: Any, windows: Windows, gpu: bool) -> None:
         self.options = options
-        self.device = torch.device("cuda" if options.gpu and torch.cuda.is_available() else "cpu")
+        self.device = device_for(gpu)
         self.model = model.to(self.device).eval().requires_grad_(False)
-        self.windows = Windows(tokenizer, window)
+        self.windows = windows
         self.width = 2 * model.config.hidden_size
+        self._is_training = False
         self._optimizer: Any = None
         self._frozen_vectors: dict[int, Any] | None = None  # by training sentence
 
     @staticmethod
-    def fetched(options: Encoder, source: str) -> Transformer:
-        """To be trained. Code that a model's repository holds is never run."""
-        logging.set_verbosity_error()
-        logging.disable_progress_bar()
-        place = str(Path(source).expanduser()) if source.startswith("~") else source
-        try:
-            model = AutoModel.from_pretrained(place, trust_remote_code=False, dtype=torch.float32)
-            tokenizer = AutoTokenizer.from_pretrained(place, trust_remote_code=False, add_prefix_space=True)
-        except (OSError, ValueError) as error:
-            raise SrlfwError(f"cannot load the encoder {source!r}: {str(error).splitlines()[0]}") from None
-        # Some models keep their first two positions for padding.
-        window = min(MAX_WINDOW, tokenizer.model_max_length, model.config.max_position_embeddings - 2)
-        reader = Transformer(options, model, tokenizer.backend_tokenizer, window)
-        reader._prepare_training()
+    def fetched(options: Encoder, source: str | Path) -> Transformer:
+        """A reader to be trained."""
+        pretrained = load_pretrained(fetched(source))
+        reader = Transformer(options, *pretrained, options.gpu)
+        reader._prepare_training(pretrained.layers)
         return reader
 
-    def _prepare_training(self) -> None:
+    def _prepare_training(self, layers: Any) -> None:
+        self._is_training = True
         if not self.options.tuned_layers:
             self._frozen_vectors = {}
             return
-        stacks = [module for module in self.model.modules() if isinstance(module, torch.nn.ModuleList)]
-        tuned = (stacks[0][-self.options.tuned_layers :] if stacks else self.model).requires_grad_(True)
+        tuned = (layers[-self.options.tuned_layers :] if layers else self.model).requires_grad_(True)
         self._optimizer = torch.optim.AdamW(tuned.parameters(), weight_decay=0.01, fused=True)
 
     @staticmethod
@@ -79,7 +60,9 @@ class Transformer:
         model.float().load_state_dict(
             {name: torch.from_numpy(values) for name, values in state["weights"].items()}
         )
-        return Transformer(options, model, Tokenizer.from_str(state["tokenizer"].decode()), state["window"])
+        windows = Windows(Tokenizer.from_str(state["tokenizer"].decode()), state["window"])
+        # A model that was trained on a GPU labels without one too.
+        return Transformer(options, model, windows, options.gpu and device_for(None).type != "cpu")
 
     def state(self) -> State:
         """The whole encoder, in half precision, so that a model needs no download."""
@@ -98,7 +81,8 @@ class Transformer:
         chosen = block.ravel()
         sentences, rows = np.unique(units.sentence[chosen], return_inverse=True)
         is_tuning = is_train and self._optimizer is not None
-        with torch.set_grad_enabled(is_tuning):
+        # Labeling shares its jobs out by batch, so each takes one thread.
+        with torch.set_grad_enabled(is_tuning), nullcontext() if self._is_training else threads(1):
             words = self._word_vectors(units.batch, sentences.tolist(), is_tuning)
             shift = offsets_of(np.diff(units.batch.offsets)[sentences])[rows] - units.sentence_start[chosen]
             start, end = (
@@ -138,7 +122,7 @@ class Transformer:
         pieces, mask, words = (torch.from_numpy(array).to(self.device) for array in self.windows.of(texts))
         if self._optimizer:
             self.model.train(is_tuning)
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=is_tuning and self._has_bfloat16):
+        with mixed_precision(self.device, is_tuning):
             layers = self.model(
                 input_ids=pieces, attention_mask=mask, output_hidden_states=True
             ).hidden_states
@@ -146,22 +130,3 @@ class Transformer:
         words, size = words[words >= 0], sum(map(len, texts))
         totals = states.new_zeros(size, states.shape[1]).index_add(0, words, states)
         return totals / words.bincount(minlength=size).clamp(min=1)[:, None]
-
-    @property
-    def _has_bfloat16(self) -> bool:
-        if self.device.type == "cuda":
-            return bool(torch.cuda.is_bf16_supported())
-        return any(has for name, has in torch.cpu.get_capabilities().items() if "bf16" in name)
-
-
-def write_random_encoder(folder: Path, letters: str = "abcde", window: int = 16) -> None:
-    """A tiny BERT with random weights, for checks that must not download anything."""
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *dict.fromkeys(letters)]
-    config = BertConfig(
-        vocab_size=len(pieces), hidden_size=8, num_hidden_layers=2, num_attention_heads=2,
-        intermediate_size=8, max_position_embeddings=window,
-    )  # fmt: skip
-    logging.disable_progress_bar()
-    with seeded(0):
-        AutoModel.from_config(config).save_pretrained(folder)
-    BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)

@@ -1,0 +1,58 @@
+"""Where a pretrained encoder comes from: a Hugging Face name or a folder."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, ValidationInfo
+
+from srlfw import SrlfwError
+
+_CONFIGURATION = ["*.json", "*.txt", "*.model"]
+_WEIGHTS = "model*.safetensors", "pytorch_model*.bin"
+
+
+def _folder_or_name(source: str | Path, info: ValidationInfo) -> str | Path:
+    """A folder becomes a path, which starts from the recipe's folder and whose files count in a cache key."""
+    folder = (info.context.folder if info.context else Path()) / Path(source).expanduser()
+    return folder if folder.is_dir() else str(source)
+
+
+Source = Annotated[str | Path, AfterValidator(_folder_or_name)]
+
+
+def fetched(source: str | Path, revision: str | None = None) -> Path:
+    """The encoder's folder. One that is named is downloaded, unless Hugging Face's cache has it."""
+    from huggingface_hub import snapshot_download
+
+    if Path(source).is_dir():
+        return Path(source)
+    try:
+        for weights in _WEIGHTS:
+            folder = snapshot_download(
+                str(source),
+                revision=revision,
+                allow_patterns=[*_CONFIGURATION, weights],
+                ignore_patterns="*/*",
+            )
+            if any(Path(folder).glob(weights)):
+                break
+    except Exception as error:  # the errors of the hub's HTTP client have no base in common with its own
+        cause = str(error).strip().partition("\n")[0]
+        raise SrlfwError(f"cannot get the encoder {str(source)!r}, as a folder or by name: {cause}") from None
+    return Path(folder)
+
+
+def revision_of(folder: Path) -> str | None:
+    """The commit that a downloaded encoder is of."""
+    return folder.name if folder.parent.name == "snapshots" else None
+
+
+def checksum(folder: Path) -> str:
+    """The SHA-256 of the encoder's weights, their files taken in order."""
+    digest = hashlib.sha256()
+    files = next(filter(None, (sorted(folder.glob(pattern)) for pattern in _WEIGHTS)), [])
+    for path in files:
+        with path.open("rb") as file:
+            hashlib.file_digest(file, lambda: digest)
+    return digest.hexdigest()
