@@ -59,14 +59,15 @@ def write_jsonl(path, records):
 
 
 def examples_of(rows, lengths, labels, grammar=None, structure="chain", allowed=None, numbers=None):
-    """Examples with no sentences behind them. `rows` is [units, columns] of small integers."""
+    """Examples with made-up sentences behind them. `rows` is [units, columns] of small integers."""
     rows = np.asarray(rows)
     columns = [srlfw.Column.of(column) for column in rows.T]
     if numbers is not None:
         columns.append(Bag.of(numbers))
     features = srlfw.Features.of([f"c{n}" for n in range(len(columns))], columns, len(rows))
     places = np.arange(len(rows))
-    units = srlfw.Units(None, offsets_of(np.asarray(lengths)), places, places + 1)
+    sentences = [Sentence([str(number)] * length) for number, length in enumerate(lengths)]
+    units = srlfw.Units(srlfw.Batch(sentences, None, {}), offsets_of(np.asarray(lengths)), places, places + 1)
     allowed = np.ones((len(rows), len(labels)), bool) if allowed is None else allowed
     return srlfw.Examples(features, units, structure, labels, grammar or Grammar.free(len(labels)), allowed)
 

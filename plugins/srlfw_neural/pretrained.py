@@ -122,5 +122,7 @@ def write_random_encoder(folder: Path, letters: str = "abcde", window: int = 16,
     )  # fmt: skip
     logging.disable_progress_bar()
     with seeded(0):
-        AutoModel.from_config(config).save_pretrained(folder)
+        model = AutoModel.from_config(config)
+    model.embeddings.word_embeddings.weight.data *= 5  # or positions would drown the letters out
+    model.save_pretrained(folder)
     BertTokenizer(vocab={piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srlfw.errors import RecordError, SrlfwError, unknown
 from srlfw.sentences.annotations import PLACEHOLDER, Proposition
-from srlfw.sentences.layer import Item, Layer, Places, SpanLayer, WordLayer, moved_spans, store
+from srlfw.sentences.layer import OUTSIDE, Item, Layer, Places, SpanLayer, WordLayer, moved_spans, store
+from srlfw.sentences.roles import PREDICATE_ROLE
 from srlfw.sentences.tree import Tree, span_of
 
 if TYPE_CHECKING:
@@ -43,7 +44,7 @@ class _Part(Layer):
         return None
 
 
-class Words(_Field):
+class Words(_Field, WordLayer):
     """The words. A sentence without them is raw text."""
 
     name = "words"
@@ -145,6 +146,11 @@ class Predicates(Layer):
     @classmethod
     def has(cls, sentence: Sentence) -> bool:
         return sentence.props is not None
+
+    @classmethod
+    def by_word(cls, sentence: Sentence) -> Sequence[str]:
+        predicates = {prop.predicate for prop in sentence.props or ()}
+        return [PREDICATE_ROLE if word in predicates else OUTSIDE for word in range(len(sentence.words))]
 
     @classmethod
     def moved(cls, value: list[Proposition], places: Places, length: int) -> list[Proposition]:

@@ -10,7 +10,13 @@ from srlfw import Column, Scores, hookimpl
 from srlfw_strategies.chunking import Chunking
 
 
-@pytest.mark.parametrize("check", srlfw.checks("srlfw"), ids=str)
+def marks_of(check):
+    return [pytest.mark.encoder] if getattr(check.entry.thing, "extra", None) == "encoder" else []
+
+
+@pytest.mark.parametrize(
+    "check", [pytest.param(check, id=str(check), marks=marks_of(check)) for check in srlfw.checks("srlfw")]
+)
 def test_built_in_plugins(check):
     check()
 

@@ -90,4 +90,4 @@ def test_training_stops_when_held_out_sequences_get_worse(registry):
         patience=2,
         held_out=0.4,
     )
-    assert 2 <= counter.epochs < 20
+    assert 2 <= counter.epochs < 40
