@@ -4,6 +4,8 @@
 from .explaining.explanation import Explanation as Explanation
 from .explaining.explanation import explain as explain
 from .errors import SrlfwError as SrlfwError
+from .pipeline.describing import describe as describe
+from .pipeline.describing import senses as senses
 from .pipeline.evaluation import Run as Run
 from .pipeline.evaluation import evaluate as evaluate
 from .pipeline.model import Model as Model
@@ -67,6 +69,7 @@ from .learning.learner import SegmentScores as SegmentScores
 from .learning.learner import State as State
 from .learning.learner import StepScores as StepScores
 from .learning.learner import Training as Training
+from .pipeline.ready import ReadyModel as ReadyModel
 from .plugins.component import RelativePath as RelativePath
 from .plugins.hookspecs import hookimpl as hookimpl
 from .reading.corpus import CorpusReader as CorpusReader

@@ -36,11 +36,16 @@ class Sample(CorpusReader):
             for path in sorted(FOLDER.glob("*.txt"))
             for sentence in layout.read(path.read_text("utf-8").splitlines(keepends=True), path.name)
         ]
-        frames = {
-            verb: [[f"ARG{number}" for number in range(len(roles))] for roles in framesets]
+        described = {
+            verb: [{f"ARG{number}": text for number, text in enumerate(roles)} for roles in framesets]
             for verb, framesets in read_toml(FOLDER / "frames.toml").items()
         }
-        return Corpus(self.name, by_tenths(sentences, range(len(sentences))), "zh_ctb", frames, self.license)
+        frames = {verb: list(map(list, framesets)) for verb, framesets in described.items()}
+        glossary = {
+            f"{verb}.{n:02}": roles for verb, own in described.items() for n, roles in enumerate(own, 1)
+        }
+        splits = by_tenths(sentences, range(len(sentences)))
+        return Corpus(self.name, splits, "zh_ctb", frames, self.license, glossary=glossary)
 
 
 class _TreeAndRoles(Format):

@@ -23,7 +23,8 @@ from srlfw import (
 )
 from srlfw.files import decode_lines
 from srlfw.sentences import SPLITS, Origin, Split, marks_predicate
-from srlfw_corpora.frame_files import lemma_of, read_frames
+from srlfw.text import lemma_of
+from srlfw_corpora.frame_files import read_frames
 from srlfw_corpora.pointers import Standoff, Terminals
 
 MAX_MISFITS = 0.05  # of the propositions; past it, the trees are another release's
@@ -75,7 +76,7 @@ class Cpb(CorpusReader):
         self._check_release(misfits, tried)
         if self.frames:
             paths = sorted(_files_under(self.frames, r".*\.xml", "frame files (*.xml)"))
-            corpus.frames = read_frames({str(path): path.read_bytes() for path in paths})
+            corpus.frames, corpus.glossary = read_frames({str(path): path.read_bytes() for path in paths})
         corpus.left_out = dict(left_out + Counter(reason for _, reason in misfits))
         return corpus
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from srlfw import Corpus, CorpusReader, Format, Registry, Reporter, Sentence
 from srlfw.reading import GitDownload, Repository
 from srlfw.sentences import SPLITS
-from srlfw_corpora.frame_files import lemma_of, read_frames
+from srlfw.text import lemma_of
+from srlfw_corpora.frame_files import read_frames
 
 PROPBANK = Repository(
     "https://github.com/propbank/propbank-release",
@@ -53,8 +54,10 @@ class Ewt(CorpusReader):
                 for name in reporter.track(listed, f"Reading {self.name} {split}")
                 for sentence in _document(name.removesuffix(".conllu"), files, layout, left_out)
             ]
-        frames = read_frames({name: content for name, content in files.items() if name.endswith(".xml")})
-        return Corpus(self.name, splits, "en_ptb", frames, self.license, dict(left_out))
+        frames, glossary = read_frames(
+            {name: content for name, content in files.items() if name.endswith(".xml")}
+        )
+        return Corpus(self.name, splits, "en_ptb", frames, self.license, dict(left_out), glossary=glossary)
 
 
 def _document(

@@ -7,28 +7,28 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
 from srlfw import SrlfwError
-from srlfw.text import Frames
+from srlfw.text import Frames, Glossary, lemma_of
 
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.-]+)""")
 
 
-def read_frames(files: Mapping[str, bytes]) -> Frames:
-    """The frames of each lemma, and of each alias that is no lemma itself."""
+def read_frames(files: Mapping[str, bytes]) -> tuple[Frames, Glossary]:
+    """The frames of each lemma and of each alias that is no lemma itself, and what their roles mean."""
+    glossary: Glossary = {}
     by_lemma: Frames = defaultdict(list)
     by_alias: Frames = defaultdict(list)
     for name, content in files.items():
         for lemma, frameset in _framesets(_parse(content, name)):
-            roles = _core_roles(frameset.iter("role"))
+            roles = sorted(described := _core_roles(frameset.iter("role")))
             by_lemma[lemma].append(roles)
+            sense = (
+                frameset.get("id", "") if frameset.tag == "roleset" else f"{lemma}.{len(by_lemma[lemma]):02}"
+            )
+            glossary[sense] = {"meaning": frameset.get("name", "").strip()} | described
             for alias in {(alias.text or "").strip() for alias in frameset.iter("alias")}:
                 if alias and "_" not in alias:
                     by_alias[alias].append(roles)
-    return dict(sorted((by_alias | by_lemma).items()))
-
-
-def lemma_of(roleset: str) -> str:
-    """`break_down.04` -> `break`. Prediction sees no particles, so phrasal senses are the verb's own."""
-    return (roleset.rpartition(".")[0] or roleset).partition("_")[0]
+    return dict(sorted((by_alias | by_lemma).items())), glossary
 
 
 def _framesets(root: Element) -> Iterator[tuple[str, Element]]:
@@ -39,9 +39,13 @@ def _framesets(root: Element) -> Iterator[tuple[str, Element]]:
             yield (verb.findtext("id") or verb.get("id", "")).strip(), frameset
 
 
-def _core_roles(roles: Iterable[Element]) -> list[str]:
-    numbers = {(role.get("n") or role.get("argnum") or "").strip() for role in roles}
-    return sorted(f"ARG{number}" for number in numbers if number.isdecimal())
+def _core_roles(roles: Iterable[Element]) -> dict[str, str]:
+    numbered = (((role.get("n") or role.get("argnum") or "").strip(), role) for role in roles)
+    return {
+        f"ARG{number}": (role.get("descr") or role.get("argrole") or "").strip()
+        for number, role in numbered
+        if number.isdecimal()
+    }
 
 
 def _parse(content: bytes, name: str) -> Element:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Exit, Option, Typer
 
-from srlfw.cli import data, explain, labeling, plugins, study, training
+from srlfw.cli import data, explain, labeling, models, plugins, study, training
 from srlfw.cli.terminal import say
 from srlfw.errors import SrlfwError
 from srlfw.parallel import tune_process
@@ -23,6 +23,8 @@ for command in (
     training.score,
     labeling.convert,
     study.study,
+    models.models,
+    models.senses,
 ):
     app.command()(command)
 app.add_typer(data.app, name="data")
@@ -39,7 +41,7 @@ def _print_version(asked: bool) -> None:
 def _options(
     _: Annotated[bool, Option("--version", callback=_print_version, help="Show the version.")] = False,
 ) -> None:
-    """Semantic role labeling, Chinese first. Start with: srlfw run recipes/m2_svm.toml"""
+    """Semantic role labeling, Chinese first. Start with: echo 他买了书。 | srlfw label zh_small"""
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -33,8 +33,8 @@ def explain(
     from srlfw.reading.sources import open_source
 
     refuse_to_overwrite(html, model, model / "model.srlfw", file, dictionary)
-    with reporting(bars=False):
-        loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
+    with reporting(bars=False) as reporter:
+        loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or (), reporter=reporter)
         with open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
             every = srlfw.explain(loaded, source)
             if html:

@@ -51,7 +51,8 @@ def label(
     from srlfw.cli.readable import Readable
 
     refuse_to_overwrite(out, model, model / "model.srlfw", dictionary)
-    loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or ())
+    with reporting() as reporter:
+        loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or (), reporter=reporter)
     on_terminal = out is None and sys.stdout.isatty()
     is_typed = file == STANDARD_INPUT and sys.stdin.isatty()
     if is_typed:
@@ -60,7 +61,7 @@ def label(
     with reporting(not on_terminal and not is_typed) as reporter:
         srlfw.label_file(
             loaded, file, out or sys.stdout, format=format, encoding=encoding,
-            to=Readable() if readable else to, keep=keep or (), replace=replace or (),
+            to=Readable(glossary=loaded.glossary) if readable else to, keep=keep or (), replace=replace or (),
             min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
             reporter=reporter,
         )  # fmt: skip

@@ -34,7 +34,10 @@ InputFile = Annotated[
     str, Argument(callback=_existing, help="A file of text or sentences, or - for standard input.")
 ]
 DictionaryFile = Annotated[Path | None, Option(help="A file of terms to keep whole, one on each line.")]
-ModelPath = Annotated[Path, Argument(help="A model file, or the folder of a run.", show_default=False)]
+ModelPath = Annotated[
+    Path,
+    Argument(help="A ready model, a model file, a run's folder, or a Hugging Face name.", show_default=False),
+]
 CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
 ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]
 FormatName = Annotated[

@@ -10,8 +10,10 @@ class Readable(Format):
     name = "readable"
     lossless = True  # there is nothing to read back
 
+    glossary: dict[str, dict[str, str]]
+
     def write(self, sentence: Sentence) -> str:
         terminal = console()
         with terminal.capture() as drawn:
-            terminal.print(sentence_view(sentence))
+            terminal.print(sentence_view(sentence, self.glossary))
         return drawn.get()

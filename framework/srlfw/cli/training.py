@@ -54,7 +54,7 @@ def run(
     console().print()
     readable = [s for s in result.predictions if 5 <= len(s.words) <= 14 and s.props != []]
     for sentence in (readable or result.predictions)[:SHOWN_SENTENCES]:
-        console().print(sentence_view(sentence))
+        console().print(sentence_view(sentence, result.model.glossary))
     folder = cast(Path, result.folder)
     command = [_program(), "label", str(folder / "model.srlfw"), str(folder / "predictions.jsonl")]
     command += [f"--plugin={plugin.path}" for plugin in result.model.registry.files]
@@ -83,10 +83,10 @@ def evaluate(
 ) -> None:
     """Score a saved model on a corpus's split, or on all of a file that it was not trained on."""
     with reporting() as reporter:
+        loaded = srlfw.load(model, plugins=plugins or (), reporter=reporter)
         result = srlfw.evaluate(
-            srlfw.load(model, plugins=plugins or ()), corpus, split=split.value, jobs=jobs, format=format,
-            encoding=encoding, reporter=reporter,
-        )  # fmt: skip
+            loaded, corpus, split=split.value, jobs=jobs, format=format, encoding=encoding, reporter=reporter
+        )
     _show(result.report, as_json)
 
 

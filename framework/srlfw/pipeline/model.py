@@ -13,6 +13,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
+from srlfw.pipeline.ready import model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.steps import Pipeline
 from srlfw.plugins.local import LOCAL_VERSION
@@ -23,9 +24,9 @@ from srlfw.sentences.sentence import Sentence, Sentences
 from srlfw.stages.batching import batches
 from srlfw.stages.stage import Context
 from srlfw.text.dictionary import read_terms
+from srlfw.text.frames import Glossary
 from srlfw.text.language import Language
 
-MODEL_FILE = "model.srlfw"
 _HOW_TO_GIVE_PLUGINS = (
     "\nA model never loads a local file by itself. If you trust the file, name it with --plugin FILE, "
     "or in Python with srlfw.load(path, plugins=[FILE])."
@@ -46,6 +47,7 @@ class Model:
         self.content = content
         self.registry = registry
         self.terms = list(terms)
+        self.glossary: Glossary = content.get("glossary", {})
         self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
         self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
         self.context = Context(
@@ -125,10 +127,6 @@ class Model:
         return InputPolicy(self.recipe, self.context, self.content["tags"], keep, replace)
 
 
-def model_file(path: PathLike) -> Path:
-    return Path(path, MODEL_FILE) if Path(path).is_dir() else Path(path)
-
-
 def read_content(file: Path, registry: Registry) -> dict[str, Any]:
     """What a model file holds. The plugins bring that of an older format up to date."""
     content, version = storage.load_with_version(file)
@@ -145,14 +143,17 @@ def load(
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Model:
-    """Open a model file, or the model of a run's folder. Only the Python files in `plugins` are run.
+    """Open a model.
 
-    `dictionary` is terms to keep whole in raw text, or a file that has one on each line.
+    Args:
+        path: A model file, a run's folder, or the name of a ready model or a Hugging Face repository.
+        dictionary: Terms to keep whole in raw text, or a file that has one on each line.
+        plugins: Python files that the model needs. No other code is run.
+        registry: The plugins to use; by default, all that are installed.
+        reporter: Hears the progress of what a model's first use must prepare.
     """
-    file = model_file(path)
-    if not file.exists():
-        raise SrlfwError(f"there is no model at {file}; `srlfw run RECIPE` trains one, and says where it is")
     registry = (registry or Registry()).with_files(plugins)
+    file = model_file(path, registry)
     content, terms = read_content(file, registry), read_terms(dictionary)
     try:
         model = Model(content, registry, terms, reporter=reporter)

@@ -89,7 +89,8 @@ def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
 
 def _anchor_model(stage: Any, folder: Path) -> Any:
     if isinstance(stage, Mapping) and stage.get("stage") == "saved" and isinstance(stage.get("model"), str):
-        return {**stage, "model": str(folder / Path(stage["model"]).expanduser())}
+        path = folder / Path(stage["model"]).expanduser()
+        return {**stage, "model": str(path)} if path.exists() else stage  # or else it is a name
     return stage
 
 

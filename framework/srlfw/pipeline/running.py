@@ -14,7 +14,7 @@ from typing import Any
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.evaluation import Run, evaluate_on
-from srlfw.pipeline.model import MODEL_FILE
+from srlfw.pipeline.ready import MODEL_FILE
 from srlfw.pipeline.recipe import load_recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
@@ -63,6 +63,8 @@ def run(
     seconds = time.process_time() - began
     result = evaluate_on(model, corpus, split, jobs=jobs, reporter=reporter, trusted=True)
     result.report.details |= {"training_sentences": len(sentences), "training_seconds": round(seconds, 2)}
+    scores = f"F1 {result.report.f1:.1f} for {result.report.layer}, on {corpus.name} {split}"
+    model.content = {**model.content, "scores": scores}
     folder = _new_folder(checked.name) if out is None else Path(out)
     _write(result, folder, force)
     return replace(result, folder=folder)

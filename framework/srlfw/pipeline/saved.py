@@ -10,7 +10,8 @@ from pydantic import Field, PrivateAttr
 from srlfw.errors import SrlfwError
 from srlfw.features.batch import Batch
 from srlfw.learning.learner import State
-from srlfw.pipeline.model import model_file, read_content
+from srlfw.pipeline.model import read_content
+from srlfw.pipeline.ready import model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.component import Options, RelativePath, Scope, validate
 from srlfw.plugins.registry import Registry
@@ -50,7 +51,7 @@ class Saved(Stage):
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
         if isinstance(table, Mapping) and "lent" not in table and isinstance(table.get("model"), str | Path):
-            file = model_file(scope.folder / Path(table["model"]).expanduser())
+            file = model_file(table["model"], scope.registry, scope.folder)
             table = {**table, "model": file, "lent": _lent(file, table.get("layer", "words"), scope)}
         saved = super()._from_table(table, handler, scope)
         saved._registry = scope.registry
@@ -103,8 +104,6 @@ class Borrowed(Predictor):
 
 
 def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
-    if not file.is_file():
-        raise SrlfwError(f"there is no model at {file}")
     content = read_content(file, scope.registry)
     recipe = Recipe.from_table(content["recipe"], scope.registry, str(file))
     stages = {own: s for s in reversed(recipe.stages.values()) for own in s.outputs if own in recipe.predicts}

@@ -17,7 +17,7 @@ from srlfw.stages.fitting import cross_validate, fit_annotated, predict_into
 from srlfw.stages.stage import Context, Stage
 from srlfw.text.alignment import projected
 from srlfw.text.conventions import conventions_of
-from srlfw.text.frames import frames_by_word
+from srlfw.text.frames import frames_by_word, glossary_for
 from srlfw.text.language import Language
 
 
@@ -73,6 +73,7 @@ def _fit_model(
         "language": language.table(),
         "tags": [tag for tag, _ in tags.most_common()],
         "frames": context.frames,
+        "glossary": glossary_for(corpus.glossary, gold) if "arguments" in recipe.predicts else {},
         "conventions": conventions_of(gold, language),
         "stages": _fit_stages(recipe, gold, context),
     }

@@ -22,6 +22,7 @@ HOOKS = {
     "format": "srlfw_formats",
     "corpus": "srlfw_corpora",
     "metric": "srlfw_metrics",
+    "model": "srlfw_models",
 }
 
 
@@ -73,6 +74,11 @@ def srlfw_corpora() -> Iterable[type]:
 @hookspec
 def srlfw_metrics() -> Iterable[type]:
     """`Metric` classes."""
+
+
+@hookspec
+def srlfw_models() -> Iterable[type]:
+    """`ReadyModel` classes."""
 
 
 @hookspec

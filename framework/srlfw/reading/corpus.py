@@ -11,7 +11,7 @@ from srlfw.reading.downloads import Download
 from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.splits import SPLITS, Split
-from srlfw.text.frames import Frames
+from srlfw.text.frames import Frames, Glossary
 
 
 @dataclass
@@ -23,6 +23,7 @@ class Corpus:
     license: str = "unknown"
     left_out: dict[str, int] = field(default_factory=dict)  # what its reader could not use, by reason
     reader: str = ""  # the registered name of what read it
+    glossary: Glossary = field(default_factory=dict)
 
     def split(self, name: Split) -> list[Sentence]:
         """The sentences of one split, which must have some."""

@@ -17,6 +17,8 @@ from srlfw.sentences.splits import wording
 
 CHUNK_CEILING = "chunk_ceiling"
 LISTED_LABELS = 10
+USUAL_EMPTY = 0.05  # of the propositions
+_EMPTY = "propositions whose arguments are empty"
 
 
 @dataclass
@@ -70,6 +72,7 @@ def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
         "words": sum(lengths),
         "propositions": len(props),
         "arguments": len(spans),
+        "argumentless": sum(prop.args == [] for prop in props),
         "chunks": sum(len(sentence.chunks or ()) for sentence in sentences),
         "trees": sum(sentence.has("tree") for sentence in sentences),
     }
@@ -96,12 +99,14 @@ def _faults(split: str, sentences: Sequence[Sentence]) -> list[Finding]:
             faults.append("empty sentences")
         for fault in faults:
             findings.setdefault(fault, Finding(split, fault, 0, sentence.where)).count += 1
-    return list(findings.values())
+    # Some predicates truly have no argument. Many suggest that unannotated ones were written as empty.
+    propositions = sum(len(sentence.props or ()) for sentence in sentences)
+    return [it for it in findings.values() if it.what != _EMPTY or it.count > USUAL_EMPTY * propositions]
 
 
 def _proposition_faults(prop: Proposition) -> Iterator[str]:
     if not prop.args:
-        yield "propositions whose arguments are " + ("unknown" if prop.args is None else "empty")
+        yield "propositions whose arguments are unknown" if prop.args is None else _EMPTY
     reached = 0
     for arg in sorted(prop.args or (), key=lambda arg: arg.start):
         if arg.start < reached:

@@ -6,3 +6,5 @@ from .characters import Folding as Folding
 from .characters import is_mark as is_mark
 from .characters import pieces_of as pieces_of
 from .frames import Frames as Frames
+from .frames import Glossary as Glossary
+from .frames import lemma_of as lemma_of

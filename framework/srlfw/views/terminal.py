@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from rich import box
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from srlfw.scoring.metric import Counts
     from srlfw.scoring.report import Report
     from srlfw.sentences.sentence import Sentence
+    from srlfw.text.frames import Glossary
 
 MAX_LABEL_ROWS = 20
 _COLORS = ("cyan", "green", "magenta", "yellow", "blue", "bright_cyan", "bright_green", "bright_magenta")
@@ -72,30 +73,40 @@ def report_view(report: Report) -> Group:
     return Group(*parts)
 
 
-def sentence_view(sentence: Sentence) -> Group:
-    return Group(*_sentence_lines(sentence), "")
+def sentence_view(sentence: Sentence, glossary: Glossary | None = None) -> Group:
+    """The words, and a line for each proposition. A role that the glossary describes is explained."""
+    return Group(*_sentence_lines(sentence, glossary or {}), "")
 
 
-def _sentence_lines(sentence: Sentence) -> Iterator[RenderableType]:
+def _sentence_lines(sentence: Sentence, glossary: Glossary) -> Iterator[RenderableType]:
+    from srlfw.text.frames import role_meanings
+
     yield Text(printable(" ".join(sentence.words) + str(sentence.extra.get("mark", ""))), "bold")
     for prop in sentence.props or ():
         spans = [(arg.start, arg.end, arg.role) for arg in prop.args or ()]
-        yield _bracketed(sentence.words, [*spans, (prop.predicate, prop.predicate + 1, "V")])
+        own, particles = prop.predicate + 1, sorted(prop.particles or ())
+        while particles[:1] == [own]:  # "give up" is one span, and "give it up" is two
+            own = particles.pop(0) + 1
+        spans += [(prop.predicate, own, "V"), *((word, word + 1, "V") for word in particles)]
+        yield _bracketed(sentence.words, spans, role_meanings(sentence, prop, glossary))
     if sentence.props is None and sentence.tree:
         yield from tree_lines(sentence.tree, sentence)
     elif sentence.props == []:
         yield Text("  (no predicate)", "dim")
     elif sentence.props is None and sentence.chunks:
-        yield _bracketed(sentence.words, [(c.start, c.end, c.label) for c in sentence.chunks])
+        yield _bracketed(sentence.words, [(c.start, c.end, c.label) for c in sentence.chunks], {})
 
 
-def _bracketed(words: Sequence[str], spans: Iterable[tuple[int, int, str]]) -> Text:
+def _bracketed(
+    words: Sequence[str], spans: Iterable[tuple[int, int, str]], meanings: Mapping[str, str]
+) -> Text:
     parts, reached = [], 0
     for start, end, label in sorted(spans):
         parts += [Text(printable(word), "dim") for word in words[reached:start]]
         color = "bold red" if label == "V" else _COLORS[xxh3_64_intdigest(label.encode()) % len(_COLORS)]
         inside = printable(" ".join(words[start:end]))
-        parts.append(Text.assemble((f"[{printable(label)} ", color), inside, ("]", color)))
+        meaning = f"({printable(meanings[label])}) " if meanings.get(label) else ""
+        parts.append(Text.assemble((f"[{printable(label)} ", color), (meaning, "dim"), inside, ("]", color)))
         reached = max(reached, end)
     parts += [Text(printable(word), "dim") for word in words[reached:]]
     return Text("  ") + Text(" ").join(parts)

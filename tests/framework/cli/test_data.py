@@ -12,7 +12,7 @@ from format_examples import EXAMPLES, SPANS, chunks, parse, roles, write
 def test_list_shows_named_corpora_but_no_layouts(cli, monkeypatch):
     monkeypatch.delenv("SRLFW_DATA", raising=False)
     rows = {line.split()[0]: line for line in cli("data", "list").out.splitlines() if line[:1].isalpha()}
-    assert set(rows) == {"corpus", "sample", "sinica", "ewt", "conll2000"}
+    assert set(rows) == {"corpus", "sample", "sinica", "zh_open", "ewt", "conll2000"}
     assert "bundled" in rows["sample"]
     assert "non-commercial" in rows["sinica"]
 
@@ -39,7 +39,8 @@ def test_check_finds_each_fault(cli):
     Path("c/dev.jsonl").write_text(record("xy", (1, 2, "ARG0")) + record("abc", (0, 2, "[red]\x1b")))
     report = json.loads(cli("data", "check", "c", "--json").out)
     assert report["counts"]["train"] == {
-        "documents": 0, "sentences": 3, "words": 6, "propositions": 2, "arguments": 2, "chunks": 1,
+        "documents": 0, "sentences": 3, "words": 6, "propositions": 2, "argumentless": 1, "arguments": 2,
+        "chunks": 1,
         "trees": 0, "median sentence length": 2, "longest sentence": 3, "median argument length": 1,
         "longest argument": 2, "recall that chunks allow": 50.0,
     }  # fmt: skip

@@ -62,7 +62,7 @@ def test_mistakes_get_the_advice_that_fits(cli, text_run):
     for arguments, stdin, advice in [
         (["run", "typo.toml"], "", "did you mean 'extends'"),
         (["run", "m2_svm", "--set", "stages.role.unit=word_by_word"], "", "did you mean 'roles'"),
-        (["label", "zh_text"], "", "`srlfw run RECIPE` trains one"),
+        (["label", "zh_text"], "", "train one with `srlfw run RECIPE`"),
         (["label", text_run.folder, "他买了书。" * 100], "", "echo TEXT |"),
         (
             ["label", text_run.folder],

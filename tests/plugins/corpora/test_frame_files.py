@@ -7,12 +7,15 @@ ENGLISH = b"""<!DOCTYPE frameset SYSTEM "frameset.dtd">
 <frameset><predicate lemma="wake">
   <roleset id="wake.01"><aliases><alias>wake</alias><alias>awake</alias></aliases>
     <roles><role n="0"/><role n="1"/><role n="m"/></roles></roleset></predicate>
-  <predicate lemma="wake_up"><roleset id="wake_up.02"><roles><role n="1"/></roles></roleset>
+  <predicate lemma="wake_up"><roleset id="wake_up.02" name="stop sleeping">
+    <roles><role n="1" descr="sleeper"/></roles></roleset>
 </predicate></frameset>"""
 
 
 def test_english_lemmas_and_aliases():
-    assert read_frames({"a": ENGLISH}) == {"wake": [["ARG0", "ARG1"], ["ARG1"]], "awake": [["ARG0", "ARG1"]]}
+    frames, glossary = read_frames({"a": ENGLISH})
+    assert glossary["wake_up.02"] == {"meaning": "stop sleeping", "ARG1": "sleeper"}
+    assert frames == {"wake": [["ARG0", "ARG1"], ["ARG1"]], "awake": [["ARG0", "ARG1"]]}
 
 
 @pytest.mark.parametrize(
@@ -21,7 +24,7 @@ def test_english_lemmas_and_aliases():
 def test_chinese_in_its_declared_encoding(declared, encoding):
     verb = '<verb><id> 說 </id><frameset><role argnum="0"/></frameset></verb>'
     text = f'<?xml version="1.0" encoding="{declared}"?>{verb}'
-    assert read_frames({"a": text.encode(encoding)}) == {"說": [["ARG0"]]}
+    assert read_frames({"a": text.encode(encoding)})[0] == {"說": [["ARG0"]]}
 
 
 @pytest.mark.parametrize(
