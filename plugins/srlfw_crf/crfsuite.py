@@ -14,7 +14,7 @@ import pycrfsuite
 from srlfw import Examples, Ints, LearnerContext, Reporter, SrlfwError, State
 from srlfw.arrays import ints
 from srlfw.kernels import LinearWeights, Vocabulary
-from srlfw_crf.learner import Crf
+from srlfw_crf.options import CrfOptions
 
 BIAS = "bias"
 DEFAULT_C2 = 0.3
@@ -31,7 +31,7 @@ class _Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
             self.reporter.advance(self.task)
 
 
-def fit(crf: Crf, examples: Examples, answers: Ints, context: LearnerContext) -> State:
+def fit(crf: CrfOptions, examples: Examples, answers: Ints, context: LearnerContext) -> State:
     vocabulary = Vocabulary.of(examples.features, crf.min_count)
     with TemporaryDirectory() as folder:
         path = Path(folder, "model.crfsuite")
@@ -67,7 +67,12 @@ def sequences(
 
 
 def train(
-    crf: Crf, examples: Examples, answers: Ints, vocabulary: Vocabulary, path: Path, context: LearnerContext
+    crf: CrfOptions,
+    examples: Examples,
+    answers: Ints,
+    vocabulary: Vocabulary,
+    path: Path,
+    context: LearnerContext,
 ) -> None:
     epochs = crf.epochs or (100 if crf.algorithm == "lbfgs" else 10)
     parameters: dict[str, float] = {"max_iterations": epochs, "feature.possible_transitions": True}

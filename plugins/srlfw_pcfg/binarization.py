@@ -14,7 +14,7 @@ from srlfw.arrays import ints
 from srlfw.sentences import MAX_TREE_DEPTH, PLACEHOLDER, bare_label
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, RULE, Forests
-from srlfw_pcfg.stage import Pcfg
+from srlfw_pcfg.options import ParserOptions
 
 FEW_TAGS = 100  # with more, a treebank has too few of the pairs of children that can occur
 
@@ -37,7 +37,7 @@ _Derived = tuple[int, int]  # a symbol, and its node
 class Binarizer:
     """Collects the derivations of a treebank, and with them its grammar."""
 
-    def __init__(self, options: Pcfg, tags: int) -> None:
+    def __init__(self, options: ParserOptions, tags: int) -> None:
         self._options, self._tags = options, tags
         suits = tags <= FEW_TAGS and not options.horizontal
         self._pairs = suits if options.pair_deepest is None else options.pair_deepest

@@ -14,7 +14,7 @@ from srlfw import Ints, State
 from srlfw.arrays import Bools, Floats, offsets_of
 from srlfw.kernels import kernel
 from srlfw_pcfg.forest import Weights
-from srlfw_pcfg.stage import Smoothing
+from srlfw_pcfg.options import Smoothing
 
 NOISE = 0.5  # how far apart the halves of a split begin; EM is slow to part near twins
 FLOOR = np.float32(1e-10)  # added to counts, so that nothing is impossible and no sum is 0

@@ -11,8 +11,8 @@ from srlfw import Batch, Ints, Language, State, Texts
 from srlfw.arrays import Floats, Hashes, ints, offsets_of
 from srlfw_pcfg.chart import Leaves
 from srlfw_pcfg.grammar import Grammar
+from srlfw_pcfg.options import Smoothing
 from srlfw_pcfg.spelling import Distributions, Entries, Index, spellings
-from srlfw_pcfg.stage import Smoothing
 
 ANY_TAG = -1
 TAG_PRIOR = 0.5  # a word seen this often has its tags judged half by its spelling

@@ -15,9 +15,9 @@ from srlfw_pcfg.chart import Leaves, coarse_forests
 from srlfw_pcfg.forest import LEAF, LEFT, RULE, Forests, Weights, best_derivations, inside_outside
 from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.lexicon import Lexicon
+from srlfw_pcfg.options import ParserOptions
 from srlfw_pcfg.span_model import SpanModel
 from srlfw_pcfg.spelling import Entries
-from srlfw_pcfg.stage import Pcfg
 
 FALLBACK = "FALLBACK"  # the label of a root that only strings together what could be parsed
 PIECE_WORDS = 32  # a sentence past the maximum length is parsed in pieces of at most this many
@@ -56,7 +56,7 @@ class _Words(NamedTuple):
 
 
 class Parser(Predictor):
-    def __init__(self, options: Pcfg, state: State, language: Language) -> None:
+    def __init__(self, options: ParserOptions, state: State, language: Language) -> None:
         self._options = options
         self._backbone = backbone = Backbone(**state["backbone"])
         self._lexicon = lexicon = Lexicon(state["lexicon"], language)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from srlfw.arrays import Bools, Floats
 from srlfw.kernels import kernel
 from srlfw.parallel import map_threads
 from srlfw.scoring import Tally
-from srlfw.sentences import Item, bare_label
+from srlfw.sentences import Item, bare_label, held_out
 from srlfw.stages import batches
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.binarization import Binarizer
@@ -34,9 +34,9 @@ from srlfw_pcfg.forest import (
 )
 from srlfw_pcfg.grammar import Grammar, Layout
 from srlfw_pcfg.lexicon import Lexicon
+from srlfw_pcfg.options import MAX_CYCLES, ParserOptions
 from srlfw_pcfg.parsing import Parser
 from srlfw_pcfg.span_model import Lesson, SpanModel
-from srlfw_pcfg.stage import MAX_CYCLES, Pcfg
 
 MIN_STATE_COUNT = 50  # a symbol is split only while each state would have this many examples on average
 MIN_GAIN = 0.1  # of held-out F1, for a cycle to be worth its time
@@ -49,13 +49,13 @@ class Refined(NamedTuple):
 
 @dataclass(frozen=True)
 class Treebank:
-    options: Pcfg
+    options: ParserOptions
     backbone: Backbone
     lexicon: Lexicon
     trees: Forests
 
     @staticmethod
-    def of(options: Pcfg, gold: Sequence[Sentence], context: Context) -> Treebank:
+    def of(options: ParserOptions, gold: Sequence[Sentence], context: Context) -> Treebank:
         batch = context.batch(gold)
         coarse = options.max_tags is not None and len(batch.tags.vocabulary) > options.max_tags
         lexicon, entries = Lexicon.collect(batch.words, batch.tags, coarse, context.language)
@@ -139,7 +139,7 @@ class Treebank:
         }
 
 
-def fit(options: Pcfg, gold: Sequence[Sentence], context: Context) -> State:
+def fit(options: ParserOptions, gold: Sequence[Sentence], context: Context) -> State:
     treebank = Treebank.of(options, gold, context)
     cycles = _choose_cycles(treebank, gold, context) if options.cycles == "held_out" else options.cycles
     numbers = range(options.grammars)
@@ -172,9 +172,9 @@ def _fit_spans(treebank: Treebank, gold: Sequence[Sentence], context: Context) -
 
 
 def _choose_cycles(treebank: Treebank, gold: Sequence[Sentence], context: Context) -> int:
-    """Train without every tenth run of sentences, until one more cycle parses those no better."""
-    held = np.arange(len(gold)) // (1 + len(gold) // 100) % 10 == 9
-    held_out = [gold[place] for place in np.flatnonzero(held).tolist()]
+    """Train without a tenth of the sentences, until one more cycle parses those no better."""
+    held = np.array(held_out(gold, 0.1))
+    scored = list(compress(gold, held))
     rest = replace(treebank, trees=treebank.trees.of_sentences(~held))
     scores: list[float] = []
     trials = islice(rest.cycles((context.seed, 0)), MAX_CYCLES + 1)
@@ -182,7 +182,7 @@ def _choose_cycles(treebank: Treebank, gold: Sequence[Sentence], context: Contex
     for cycles, refined in enumerate(
         context.reporter.track(trials, f"Choosing the cycles of {context.name}")
     ):
-        scores.append(_f1(Parser(rest.options, rest.state([refined]), context.language), held_out, context))
+        scores.append(_f1(Parser(rest.options, rest.state([refined]), context.language), scored, context))
         if cycles and scores[-1] < scores[best] + MIN_GAIN:
             break
         best = cycles

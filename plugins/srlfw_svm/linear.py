@@ -9,7 +9,6 @@ from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
 from srlfw.arrays import Floats
 from srlfw.kernels import LinearWeights, Vocabulary
 from srlfw.learning import previous_labels
-from srlfw_svm.learner import Svm
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 
 TOLERANCE = 0.1  # liblinear's own default for its dual solver
@@ -18,13 +17,15 @@ NEGLIGIBLE = 2e-3  # against a margin of 1
 _liblinear = Lock()  # it has one random generator, so fits in two threads would disturb each other
 
 
-def fit_linear(svm: Svm, examples: Examples, answers: Ints, context: LearnerContext) -> State:
+def fit_linear(
+    examples: Examples, answers: Ints, c: float, history: int, min_count: int, context: LearnerContext
+) -> State:
     from scipy.sparse import csr_array, hstack
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
 
-    labels, history = len(examples.labels), svm.history_in(examples)
-    vocabulary = Vocabulary.of(examples.features, svm.min_count)
+    labels = len(examples.labels)
+    vocabulary = Vocabulary.of(examples.features, min_count)
     # Each previous label is one of labels + 1 features.
     previous = previous_labels(answers, examples.offsets, history, labels) + np.arange(history) * (labels + 1)
     rows = np.arange(len(answers) + 1, dtype=np.int32) * history
@@ -34,7 +35,7 @@ def fit_linear(svm: Svm, examples: Examples, answers: Ints, context: LearnerCont
     )
     matrix = hstack([vocabulary.matrix(examples.features), seen_before], format="csr")
 
-    solver = LinearSVC(C=svm.cost, dual=True, tol=TOLERANCE, random_state=context.seed)
+    solver = LinearSVC(C=c, dual=True, tol=TOLERANCE, random_state=context.seed)
     for _ in context.reporter.track(range(1), context.description):
         with _liblinear, warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             solver.fit(matrix, answers)
@@ -56,8 +57,8 @@ def fit_linear(svm: Svm, examples: Examples, answers: Ints, context: LearnerCont
 
 
 class LinearScorer:
-    def __init__(self, svm: Svm, state: State) -> None:
-        self._beam = svm.beam
+    def __init__(self, state: State, beam: int) -> None:
+        self._beam = beam
         self._weights = LinearWeights(state["weights"])
         self._after = state["after"]  # [how far back, the label there, label]
 

@@ -1,4 +1,4 @@
-"""The SVM with a degree-2 polynomial kernel, whose training time is linear in the corpus."""
+"""Models with a degree-2 polynomial kernel, whose training time is linear in the corpus."""
 
 import numpy as np
 
@@ -8,9 +8,9 @@ from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary
 from srlfw.learning import AnyScores, previous_labels
 from srlfw_svm.dual import fit_classifiers
-from srlfw_svm.learner import Svm
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 from srlfw_svm.pairs import LANES, most_pairs, pairs_of, score_units
+from srlfw_svm.schedule import Schedule
 from srlfw_svm.segments import fit_segments, segment_outputs, segment_scores
 from srlfw_svm.sequence import fit_sequences
 
@@ -33,45 +33,65 @@ def history_hashes(previous: Ints) -> Hashes:
     return feature_hashes("previous label", labels_by_place.astype(np.uint64))
 
 
-def fit_polynomial(svm: Svm, examples: Examples, answers: Ints, context: LearnerContext) -> State:
-    labels, history = len(examples.labels), svm.history_in(examples)
-    vocabulary = Vocabulary.of(examples.features, svm.min_count)
-    features = vocabulary.filter(examples.features)
-    wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
-    bits = min(svm.max_table_bits, max(MIN_TABLE_BITS, wanted.bit_length()))
-    pairs, codes = pairs_of(features, history, bits), label_codes(labels, svm.multiclass)
-    outputs = segment_outputs(labels) if examples.structure == "segments" else codes.shape[1]
-    table, transitions = np.zeros((1 << bits) + outputs + LANES, np.float32), None
-    # A perceptron's steps on pairs are scaled so that `c` is what one update adds to a typical unit's score.
-    rates = svm.cost / float(1 + np.square(features.values).sum(dtype=float) / len(features)) ** 2, svm.cost
-    if examples.structure == "segments":
-        fit_segments(table, pairs, examples, answers, rates, svm.epochs, context)
-    elif svm.loss == "sequence":
-        transitions = fit_sequences(table, pairs, examples, answers, rates, svm.epochs, context)
-    else:
-        extra = history_hashes(previous_labels(answers, examples.offsets, history, labels))
-        fit_classifiers(table, pairs, extra, codes, examples, answers, svm.cost, svm.epochs, context)
+class PairModel:
+    """The table of weights on pairs of features, while it is trained."""
 
-    scale = float(max(table.max(), -table.min())) / np.iinfo(np.int16).max or 1.0
-    table /= scale
-    return {
-        "features": vocabulary.hashes,
-        "table": np.rint(table, out=table).astype(np.int16),  # half the size, and so of the cache misses
-        "scale": scale,
-        "bits": bits,
-        "outputs": outputs,
-        "labels": labels,
-        "history": history,
-        "transitions": transitions,
-    }
+    def __init__(
+        self,
+        examples: Examples,
+        min_count: int,
+        max_bits: int,
+        history: int = 0,
+        multiclass: str = "one_vs_all",
+    ) -> None:
+        self.examples, self.history = examples, history
+        self.vocabulary = Vocabulary.of(examples.features, min_count)
+        features = self.vocabulary.filter(examples.features)
+        wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
+        self.bits = min(max_bits, max(MIN_TABLE_BITS, wanted.bit_length()))
+        self.pairs = pairs_of(features, history, self.bits)
+        self.codes = label_codes(len(examples.labels), multiclass)
+        is_segments = examples.structure == "segments"
+        self.outputs = segment_outputs(len(examples.labels)) if is_segments else self.codes.shape[1]
+        self.table = np.zeros((1 << self.bits) + self.outputs + LANES, np.float32)
+
+    def fit_units(self, answers: Ints, c: float, epochs: int, context: LearnerContext) -> State:
+        """Train with a margin around each unit's label."""
+        examples = self.examples
+        extra = history_hashes(previous_labels(answers, examples.offsets, self.history, len(examples.labels)))
+        fit_classifiers(self.table, self.pairs, extra, self.codes, examples, answers, c, epochs, context)
+        return self._state()
+
+    def fit_sequences(self, answers: Ints, schedule: Schedule, context: LearnerContext) -> State:
+        """Train with a margin around each whole sequence."""
+        # The kernel is divided by a typical unit's K(x, x), so that `c` suits any number of templates.
+        typical = float(1 + np.square(self.pairs.values).sum(dtype=float) / len(self.examples.units)) ** 2
+        fit = fit_segments if self.examples.structure == "segments" else fit_sequences
+        return self._state(fit(self.table, self.pairs, self.examples, answers, typical, schedule, context))
+
+    def _state(self, transitions: Floats | None = None) -> State:
+        table = self.table
+        scale = float(max(table.max(), -table.min())) / np.iinfo(np.int16).max or 1.0
+        table /= scale
+        return {
+            "features": self.vocabulary.hashes,
+            "table": np.rint(table, out=table).astype(np.int16),  # half the size, and so of the cache misses
+            "scale": scale,
+            "bits": self.bits,
+            "outputs": self.outputs,
+            "labels": len(self.examples.labels),
+            "history": self.history,
+            "transitions": transitions,
+        }
 
 
 class PolynomialScorer:
-    def __init__(self, svm: Svm, state: State) -> None:
-        self._svm = svm
-        self._state = state
+    """Scores units by the state that a `PairModel` left."""
+
+    def __init__(self, state: State, multiclass: str = "one_vs_all", beam: int = 1) -> None:
+        self._state, self._multiclass, self._beam = state, multiclass, beam
         self._vocabulary = Vocabulary(state["features"])
-        self._codes = label_codes(state["labels"], svm.multiclass)
+        self._codes = label_codes(state["labels"], multiclass)
 
     def __call__(self, examples: Examples) -> AnyScores:
         history, undecided = self._state["history"], examples.undecided
@@ -98,9 +118,9 @@ class PolynomialScorer:
             scores[~undecided[units]] = 0
             return scores
 
-        return StepScores(step, history, self._svm.beam)
+        return StepScores(step, history, self._beam)
 
     def _by_label(self, values: Floats) -> Floats:
-        if self._svm.multiclass == "one_vs_all":
+        if self._multiclass == "one_vs_all":
             return values
         return np.sign(values) @ self._codes.T / np.float32(2)  # votes, less a constant

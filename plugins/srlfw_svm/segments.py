@@ -1,4 +1,4 @@
-"""The sequence margin over segments: an averaged perceptron, with a cost on each wrong edge.
+"""Training with a margin around each sequence's segments, and a cost on each wrong edge.
 
 A unit's pairs score it as the first of a segment, as the last, as inside one, and as joined to the one
 before; with several labels, also as the first and the last of each. A whole candidate's features are
@@ -13,6 +13,7 @@ from srlfw.arrays import Bools, Floats, Hashes
 from srlfw.kernels import best_segments, kernel
 from srlfw_svm.margins import SHARPNESS
 from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+from srlfw_svm.schedule import Schedule
 
 FIRST, LAST, INSIDE, JOINED, BY_LABEL = range(5)
 WHOLE_SHARE = 0.1  # a whole candidate's feature moves by this much of what a unit's score does
@@ -23,22 +24,19 @@ def segment_outputs(labels: int) -> int:
 
 
 def fit_segments(
-    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, rates: tuple[float, float], epochs: int,
+    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, typical: float, schedule: Schedule,
     context: LearnerContext,
 ) -> None:  # fmt: skip
-    late_table = np.zeros_like(table)  # as in `fit_sequences`
     offsets, segments = examples.offsets, examples.candidates
-    gold_offsets, sequences = answers[:, 0].searchsorted(offsets), len(offsets) - 1
-    random, done = np.random.default_rng(context.seed), 0
-    for _ in context.reporter.track(range(epochs), context.description):
-        for block in segments.blocks(random.permutation(sequences)):
-            times = np.arange(done, done := done + len(block.sequences)) / (epochs * sequences)
+    gold_offsets = answers[:, 0].searchsorted(offsets)
+    for order, times, step, weights in schedule.passes([table], len(offsets) - 1, context):
+        done, rates = 0, (step / typical, step * WHOLE_SHARE)
+        for block in segments.blocks(order):
             whole = block.features.offsets, block.features.hashes, block.features.values
             _learn(
-                (table, late_table), pairs, whole, offsets, segments.offsets, examples.allowed,
-                answers, gold_offsets, block.sequences, times, (rates[0], rates[1] * WHOLE_SHARE),
+                weights[0], pairs, whole, offsets, segments.offsets, examples.allowed, answers, gold_offsets,
+                block.sequences, times[done : (done := done + len(block.sequences))], rates,
             )  # fmt: skip
-    table -= late_table
 
 
 def segment_scores(

@@ -1,4 +1,4 @@
-"""A margin over whole sequences: the averaged structured perceptron, with a cost on each wrong label."""
+"""Training with a margin around each whole chain of labels, and a cost on each wrong label."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,6 +8,7 @@ from srlfw.arrays import Bools, Floats
 from srlfw.kernels import constrain, kernel, viable_labels, viterbi
 from srlfw.learning import FORBIDDEN
 from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+from srlfw_svm.schedule import Schedule
 
 TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a unit's own score does
 
@@ -17,8 +18,8 @@ def fit_sequences(
     pairs: Pairs,
     examples: Examples,
     answers: Ints,
-    rates: tuple[float, float],
-    epochs: int,
+    typical: float,
+    schedule: Schedule,
     context: LearnerContext,
 ) -> Floats:
     """Learn into `table`, and return the scores of transitions."""
@@ -26,19 +27,12 @@ def fit_sequences(
     offsets = examples.offsets if is_chain else np.arange(len(answers) + 1)
     viable = viable_labels(examples) if is_chain else examples.allowed
     transitions = constrain(None, examples.grammar)
-    # The average of the weights over time is their last value, less each update times when it came.
-    late_table, late_transitions = np.zeros_like(table), np.zeros_like(transitions)
-    rates = rates[0], rates[1] * TRANSITION_SHARE
-    random = np.random.default_rng(context.seed)
-    for epoch in context.reporter.track(range(epochs), context.description):
-        order = random.permutation(len(offsets) - 1)
-        times = (epoch + np.arange(len(order)) / len(order)) / epochs
+    for order, times, step, weights in schedule.passes([table, transitions], len(offsets) - 1, context):
+        rates = step / typical, step * TRANSITION_SHARE
         _learn(
-            (table, late_table), (transitions, late_transitions), pairs, offsets, viable,
-            examples.undecided, answers, order, times, rates,
-        )  # fmt: skip
-    table -= late_table
-    return np.where(examples.grammar.follows, transitions - late_transitions, np.float32(0))
+            weights[0], weights[1], pairs, offsets, viable, examples.undecided, answers, order, times, rates
+        )
+    return np.where(examples.grammar.follows, transitions, np.float32(0))
 
 
 @kernel

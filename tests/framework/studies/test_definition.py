@@ -83,7 +83,8 @@ def test_learners_has_each_learner_under_each_strategy(registry):
         for entrant in field
         for learner in entrant.system.options_named("learner").values()
     }
-    assert found == {(s, name, 3) for s in ("one_stage", "two_stage") for name in ("svm", "crf", "thinc")}
+    learners = "svm", "perceptron", "crf", "thinc"
+    assert found == {(s, name, 3) for s in ("one_stage", "two_stage") for name in learners}
 
 
 def test_paper_gives_its_tables_row_for_row(sample):

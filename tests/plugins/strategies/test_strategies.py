@@ -10,6 +10,7 @@ FAST_LEARNERS = {
     "poly2": {"name": "svm"},
     "pairwise": {"name": "svm", "multiclass": "pairwise"},
     "sequence": {"name": "svm", "loss": "sequence"},
+    "perceptron": {"name": "perceptron"},
     "linear": {"name": "svm", "kernel": "linear"},
     "crf": {"name": "crf", "epochs": 15},
     "thinc": {"name": "thinc", "epochs": 3, "hidden": 16, "depth": 1, "embedding": 4, "learn_rate": 0.02},

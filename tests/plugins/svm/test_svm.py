@@ -1,16 +1,20 @@
 """Decision values against scikit-learn, solving the same problem with the kernel's features written out."""
 
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from sklearn.preprocessing import PolynomialFeatures
 from sklearn.svm import LinearSVC
 
-from srlfw import Learner, LearnerContext
+import srlfw
+from srlfw import Learner, LearnerContext, storage
 from srlfw.kernels import Vocabulary, decode
 from srlfw.learning import previous_labels
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
+from srlfw_svm.sequence import TRANSITION_SHARE
+from srlfw_svm.svm import SEQUENCE_COST
 from support import examples_of
 
 C = 0.05
@@ -84,13 +88,68 @@ def test_the_two_previous_labels_are_features_like_any_other(registry, kernel):
     assert found == pytest.approx(expected, abs=0.15)
 
 
-def test_the_sequence_margin_learns_pairs_and_transitions(registry):
+def test_the_sequence_loss_finds_the_optimum_of_the_structured_svm(registry):
+    """The reference solves the dual, with a constraint for every labeling of every sequence."""
+    random = np.random.default_rng(0)
+    examples = examples_of(random.integers(2, size=(18, 2)), [3] * 6, ["a", "b"])
+    answers, x = random.integers(2, size=18), kernel_features(dense(examples)) / 3  # K(x, x) is 1
+    paths, own = np.array(list(product(range(2), repeat=3))), np.eye(2)
+
+    def features(sequence, path):
+        steps = own[path[:-1]].T @ own[path[1:]] * TRANSITION_SHARE**0.5
+        return np.append(x[3 * sequence : 3 * sequence + 3].T @ own[path], steps)
+
+    right = answers.reshape(6, 3)
+    gaps = np.array([features(s, right[s]) - features(s, path) for s in range(6) for path in paths])
+    mistakes = (right[:, None] != paths).sum(axis=2).ravel()
+    duals = minimize(
+        lambda a: np.square(a @ gaps).sum() / 2 - a @ mistakes, np.zeros(48), bounds=[(0, None)] * 48,
+        constraints={"type": "ineq", "fun": lambda a: SEQUENCE_COST * C - a.reshape(6, 8).sum(axis=1)},
+    ).x  # fmt: skip
+    weights = duals @ gaps
+    found = scores_of(registry, examples, answers, loss="sequence", max_table_bits=14, epochs=500)
+    assert found.emissions / SHARPNESS == pytest.approx(x @ weights[:-4].reshape(-1, 2), abs=0.02)
+    assert found.transitions.ravel() / SHARPNESS == pytest.approx(
+        weights[-4:] * TRANSITION_SHARE**0.5, abs=0.01
+    )
+
+
+@pytest.mark.parametrize("learner", [{"loss": "sequence"}, {"name": "perceptron"}])
+def test_the_sequence_margin_learns_pairs_and_transitions(registry, learner):
     """The first label is the exclusive or of two features, and the rest can only be copied from it."""
     starts = np.random.default_rng(0).integers(2, size=(60, 2))
     rows = np.full((60, 4, 2), 2)
     rows[:, 0] = starts
     examples = examples_of(rows.reshape(-1, 2), [4] * 60, ["same", "different"])
     answers = (starts[:, 0] ^ starts[:, 1]).repeat(4)
-    assert (
-        decode(examples, scores_of(registry, examples, answers, loss="sequence", c=0.2, epochs=20)) == answers
-    ).all()
+    scores = scores_of(registry, examples, answers, **learner, c=0.2, epochs=20)
+    assert (decode(examples, scores) == answers).all()
+
+
+def test_a_recipe_that_extends_fast_can_set_c():
+    recipe = srlfw.load_recipe("fast", {"stages.roles.identify.learner.c": 0.7})
+    assert (learner := recipe.stages["roles"].identify.learner).c == 0.7 and learner.name == "perceptron"
+
+
+def test_format_1_called_its_perceptrons_svms(text_run, sample, monkeypatch, tmp_path):
+    """That goes for inner stages and borrowed ones too."""
+
+    def as_stored(table):
+        if not isinstance(table, dict):
+            return table
+        if table.get("name") == "perceptron":
+            c = None if table["c"] == 0.5 else table["c"]
+            return table | {"name": "svm", "kernel": "poly2", "loss": "sequence", "beam": 4, "c": c}
+        return {key: as_stored(value) for key, value in table.items()}
+
+    borrowed = {
+        "stages.words": {"stage": "saved", "model": str(text_run.folder)},
+        "stages.roles.train_on": "gold",
+    }
+    model = srlfw.train(srlfw.load_recipe("zh_text", borrowed), sample, sample.split("train")[:40])
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "FORMAT_VERSION", 1)
+        storage.save(model.content | {"recipe": as_stored(model.content["recipe"])}, tmp_path / "old")
+    old = srlfw.load(tmp_path / "old")
+    assert old.recipe.table() == model.recipe.table()
+    assert old("他昨天在北京买了一本书。") == model("他昨天在北京买了一本书。")

@@ -7,6 +7,9 @@ from pydantic import Field, model_validator
 
 from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, SrlfwError, State
 from srlfw.learning import Structure
+from srlfw_svm.schedule import Schedule
+
+SEQUENCE_COST = 8  # C for each unit of `c`, so that the same values of `c` suit the perceptron
 
 
 class Svm(Learner):
@@ -16,7 +19,8 @@ class Svm(Learner):
 
     kernel: Literal["linear", "poly2"] = Field("poly2", description="`poly2` is (x·y + 1)²")
     loss: Literal["unit", "sequence"] = Field(
-        "unit", description="Put a margin around each unit's label, or (under `poly2`) each whole sequence"
+        "unit",
+        description="A margin around each unit's label, or each sequence: a structured SVM",
     )
     multiclass: Literal["one_vs_all", "pairwise"] = Field(
         "one_vs_all", description="`pairwise` (under `poly2`) has every two labels vote, as in the paper"
@@ -58,25 +62,30 @@ class Svm(Learner):
         return f"an effect is {weight} for the label, less that for the runner-up"
 
     def refusal(self, structure: Structure) -> str | None:
-        return (
-            'segments need loss = "sequence"' if structure == "segments" and self.loss != "sequence" else None
-        )
+        if structure == "segments" and self.loss != "sequence":
+            return 'segments need loss = "sequence", or the learner perceptron'
+        return None
 
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
+        history = self.history if examples.structure == "chain" and self.loss == "unit" else 0
         if self.kernel == "linear":
-            from srlfw_svm.linear import fit_linear as fit
-        else:
-            from srlfw_svm.polynomial import fit_polynomial as fit
-        return fit(self, examples, answers, context)
+            from srlfw_svm.linear import fit_linear
+
+            return fit_linear(examples, answers, self.cost, history, self.min_count, context)
+        from srlfw_svm.polynomial import PairModel
+
+        model = PairModel(examples, self.min_count, self.max_table_bits, history, self.multiclass)
+        if self.loss == "unit":
+            return model.fit_units(answers, self.cost, self.epochs, context)
+        return model.fit_sequences(
+            answers, Schedule(SEQUENCE_COST * self.cost, self.epochs, regularized=True), context
+        )
 
     def load(self, state: State) -> Scorer:
         if self.kernel == "linear":
             from srlfw_svm.linear import LinearScorer
 
-            return LinearScorer(self, state)
+            return LinearScorer(state, self.beam)
         from srlfw_svm.polynomial import PolynomialScorer
 
-        return PolynomialScorer(self, state)
-
-    def history_in(self, examples: Examples) -> int:
-        return self.history if examples.structure == "chain" and self.loss == "unit" else 0
+        return PolynomialScorer(state, self.multiclass, self.beam)

@@ -1,0 +1,33 @@
+"""The perceptron's options. It shares its weights and its updates with the structured SVM."""
+
+from pydantic import Field
+
+from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, State
+from srlfw_svm.schedule import Schedule
+
+
+class Perceptron(Learner):
+    """An averaged perceptron over pairs of features, with a margin around each whole sequence."""
+
+    name = "perceptron"
+    structures = frozenset({"independent", "chain", "segments"})
+
+    c: float = Field(0.5, gt=0, description="What one update adds to a typical score, against a margin of 1")
+    epochs: int = Field(6, ge=1, description="Passes over the data")
+    min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
+    max_table_bits: int = Field(24, ge=10, le=30, description="It keeps at most 2^this weights")
+
+    @property
+    def meaning_of_effects(self) -> str:
+        return "an effect is the weight of the feature's pairs for the label, less that for the runner-up"
+
+    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
+        from srlfw_svm.polynomial import PairModel
+
+        model = PairModel(examples, self.min_count, self.max_table_bits)
+        return model.fit_sequences(answers, Schedule(self.c, self.epochs, regularized=False), context)
+
+    def load(self, state: State) -> Scorer:
+        from srlfw_svm.polynomial import PolynomialScorer
+
+        return PolynomialScorer(state)
