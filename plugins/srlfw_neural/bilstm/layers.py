@@ -39,7 +39,7 @@ def embed(vectors: Floats, columns: int) -> Layer:
         def backward(d_output: Any) -> None:
             d_table = ops.alloc2f(*table.shape)
             ops.scatter_add(d_table, numbers, d_output.reshape(output.shape).take(places, axis=0) * values)
-            model.inc_grad("E", d_table)
+            model.set_grad("E", d_table)
 
         return output.reshape(*given.block.shape, -1), backward
 
@@ -110,36 +110,47 @@ def _bilstm_forward(model: Layer, given: Any, is_train: bool) -> Forward:
     xp = model.ops.xp
     inputs, recurrent, bias = (model.get_param(name) for name in "WUb")
     (length, sequences, width), size = given.shape, recurrent.shape[1]
+
+    def by_gate(z: Any) -> Any:
+        """[2, time · sequence, 4 · size], seen as [time, 4, 2, sequence, size]."""
+        return z.reshape(2, -1, sequences, 4, size).transpose(1, 3, 0, 2, 4)
+
     both_ways = xp.stack([given, given[::-1]]).reshape(2, -1, width)
-    gates = (both_ways @ inputs + bias).reshape(2, length, sequences, 4 * size)
-    i, f, o, g = (gates[..., part * size : (part + 1) * size] for part in range(4))
-    cells, states = (xp.zeros((2, length + 1, sequences, size), given.dtype) for _ in range(2))
-    # sigmoid(z) = tanh(z / 2) / 2 + 1 / 2, so one tanh serves all four gates.
-    half = xp.asarray([0.5] * (3 * size) + [1] * size, given.dtype)
-    for t in range(length):
-        gates[:, t] = xp.tanh((gates[:, t] + states[:, t] @ recurrent) * half) * half + (1 - half)
-        cells[:, t + 1] = f[:, t] * cells[:, t] + i[:, t] * g[:, t]
-        states[:, t + 1] = o[:, t] * xp.tanh(cells[:, t + 1])
+    z = both_ways @ inputs
+    z += bias
+    gates = xp.ascontiguousarray(by_gate(z))  # a step then works on whole arrays, which is far quicker
+    cells, states = xp.zeros((2, length + 1, 2, sequences, size), given.dtype)
+    squashed = xp.empty_like(cells[1:])
+    for t, step in enumerate(gates):
+        if t:
+            step += by_gate(states[t] @ recurrent)[0]
+        sigmoids, (i, f, o, g) = step[:3], step
+        sigmoids *= 0.5  # sigmoid(z) = tanh(z / 2) / 2 + 1 / 2, so one tanh serves all four gates
+        xp.tanh(step, out=step)
+        sigmoids *= 0.5
+        sigmoids += 0.5
+        xp.add(f * cells[t], i * g, out=cells[t + 1])
+        xp.multiply(o, xp.tanh(cells[t + 1], out=squashed[t]), out=states[t + 1])
 
     def backward(d_output: Any) -> Any:
-        d_states = xp.stack([d_output[..., :size], d_output[::-1, :, size:]])
-        squashed = xp.tanh(cells[:, 1:])
-        to_cell = o * (1 - squashed**2)
-        d_gates = xp.stack(
-            [g * i * (1 - i), cells[:, :-1] * f * (1 - f), squashed * o * (1 - o), i * (1 - g**2)], axis=3
-        )
-        back = xp.ascontiguousarray(recurrent.swapaxes(1, 2))
-        d_state = d_cell = xp.zeros((2, sequences, size), given.dtype)
+        d_states = xp.stack([d_output[..., :size], d_output[::-1, :, size:]], axis=1)
+        d_z, d_cell = xp.empty_like(z), 0
+        d_gates, d_steps = by_gate(d_z), d_z.reshape(2, length, sequences, -1)
         for t in reversed(range(length)):
-            d_state = d_state + d_states[:, t]
-            d_cell = d_cell + d_state * to_cell[:, t]
-            d_gates[:, t] *= xp.stack([d_cell, d_cell, d_state, d_cell], axis=2)
-            d_state, d_cell = d_gates[:, t].reshape(2, sequences, -1) @ back, d_cell * f[:, t]
-        d_gates = d_gates.reshape(2, -1, 4 * size)
-        model.inc_grad("W", both_ways.swapaxes(1, 2) @ d_gates)
-        model.inc_grad("U", states[:, :-1].reshape(2, -1, size).swapaxes(1, 2) @ d_gates)
-        model.inc_grad("b", d_gates.sum(axis=1, keepdims=True))
-        d_given = (d_gates @ inputs.swapaxes(1, 2)).reshape(2, length, sequences, width)
+            (i, f, o, g), d_state = gates[t], d_states[t]
+            if t < length - 1:
+                d_state += d_steps[:, t + 1] @ recurrent.swapaxes(1, 2)
+            d_cell = d_cell + d_state * (o - states[t + 1] * squashed[t])
+            into_cell = d_cell * i
+            d_cell *= f
+            d_gates[t, 0] = into_cell * g * (1 - i)
+            d_gates[t, 1] = d_cell * cells[t] * (1 - f)
+            d_gates[t, 2] = d_state * states[t + 1] * (1 - o)
+            d_gates[t, 3] = into_cell * (1 - g * g)
+        model.set_grad("W", both_ways.swapaxes(1, 2) @ d_z)
+        model.set_grad("U", states[:-1].swapaxes(0, 1).reshape(2, -1, size).swapaxes(1, 2) @ d_z)
+        model.set_grad("b", d_z.sum(axis=1, keepdims=True))
+        d_given = (d_z @ inputs.swapaxes(1, 2)).reshape(2, length, sequences, width)
         return d_given[0] + d_given[1, ::-1]
 
-    return xp.concatenate([states[0, 1:], states[1, :0:-1]], axis=2), backward
+    return xp.concatenate([states[1:, 0], states[:0:-1, 1]], axis=2), backward

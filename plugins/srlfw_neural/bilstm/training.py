@@ -1,13 +1,13 @@
 """Maximizing the likelihood of the right labels, until held-out sequences get worse."""
 
 import numpy as np
-from thinc.api import Adam
 
 from srlfw import Examples, Ints, LearnerContext, SrlfwError, State
 from srlfw.arrays import Floats, ranges, rows_of
 from srlfw.kernels import Vocabulary, best_paths, chain_gradients, constrain, viable_labels
 from srlfw.learning import FORBIDDEN
 from srlfw.sentences import held_out
+from srlfw_neural.bilstm.adam import adam
 from srlfw_neural.bilstm.layers import Reader
 from srlfw_neural.bilstm.learner import Thinc
 from srlfw_neural.bilstm.network import Network, equal_length_blocks
@@ -47,7 +47,7 @@ class _Trainer:
         self.random = random
         self.known = network.vocabulary.filter(examples.features)
         self.viable = viable_labels(examples)
-        self.optimizer = Adam(options.learn_rate, beta2=0.98, grad_clip=0, use_averages=True)
+        self.optimizer = adam(options.learn_rate, network.ops)
         sequences = np.arange(len(examples.offsets) - 1)
         units, held = examples.units, np.zeros(len(sequences), bool)
         if len(sequences) * options.held_out >= MIN_HELD_OUT / 2:
