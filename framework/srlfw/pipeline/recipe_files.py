@@ -7,6 +7,7 @@ from typing import Any
 
 from srlfw.errors import SrlfwError, unknown
 from srlfw.files import PathLike, read_toml
+from srlfw.reading.selection import without_conditions
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the recipes inside the package; a checkout has them at its top.
@@ -78,8 +79,10 @@ def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
     """Make paths relative to the file that holds them, before tables of several files are merged."""
     table, folder = dict(written), path.parent
     corpus = table.get("corpus")
-    if isinstance(corpus, str) and (Path(corpus).suffix or (folder / corpus).exists()):
-        table["corpus"] = str(folder / corpus)
+    if isinstance(corpus, str):
+        name, conditions = without_conditions(corpus)
+        if Path(name).suffix or (folder / name).exists():
+            table["corpus"] = f"{folder / name}{conditions}"
     if "plugins" in table:
         table["plugins"] = [str(folder / Path(file).expanduser()) for file in plugin_files(table, path)]
     if isinstance(stages := table.get("stages"), Mapping):

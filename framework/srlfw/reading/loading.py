@@ -14,6 +14,7 @@ from srlfw.parallel import collection_paused
 from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus, CorpusReader
+from srlfw.reading.selection import selected, without_conditions
 from srlfw.reading.sources import read
 from srlfw.reading.user_corpus import splits_in
 from srlfw.reporting import Reporter
@@ -39,8 +40,10 @@ def load_corpus(
     """Read a registered corpus, one file, a folder of splits, or what a corpus TOML describes.
 
     One file is split three ways, unless `whole_as` names the split that all of it is.
+    Conditions after the name select a part of the corpus, as in `zh_open:genre=news`.
     """
     registry, reporter = registry or Registry(), reporter or Reporter()
+    corpus, conditions = without_conditions(corpus)
     table, folder = _describe(corpus, registry)
     if whole_as and _is_one_file(corpus, registry):
         table[whole_as] = table.pop("all")
@@ -59,7 +62,7 @@ def load_corpus(
     rules = registry.create(Language, loaded.language)
     for sentence in chain.from_iterable(loaded.splits.values()):
         _add_chunks(sentence, rules)
-    return loaded
+    return selected(loaded, conditions) if conditions else loaded
 
 
 def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Path]:
@@ -127,7 +130,7 @@ def sentences_of(
     A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
     """
     registry = registry or Registry()
-    if not split and _is_one_file(source, registry):
+    if not split and not without_conditions(source)[1] and _is_one_file(source, registry):
         sentences = read(source, format, encoding, registry=registry)
         return (
             map(partial(_add_chunks, language=registry.create(Language, language)), sentences)
