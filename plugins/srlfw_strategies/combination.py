@@ -47,11 +47,12 @@ class Combination(Stage):
         kept_gold, held_gold, kept, held = self.held_out.split(gold, inputs)
         if not held:
             raise SrlfwError(f"{context.name}: too few sentences to hold some out; use one member alone")
-        states = self._fit_members(kept, kept_gold, context)
-        members = self._load_members(states, context)
+        blind = context.holding_out(kept_gold)
+        states = self._fit_members(kept, kept_gold, blind)
+        members = self._load_members(states, blind)
         proposals = [sentence.without(["arguments"]) for sentence in held]
         for sentences in batches(proposals):
-            _propose(members, context.batch(sentences))
+            _propose(members, blind.batch(sentences))
         return {
             "select": context.within("select").fit(self.select, proposals, held_gold),
             "members": self._fit_members(inputs, gold, context) if self.held_out.refit else states,

@@ -62,8 +62,11 @@ def _fit_model(
     make_context: Callable[..., Context],
 ) -> State:
     language = registry.create(Language, corpus.language or "generic")
-    frames = frames_by_word(corpus.frames, gold, language)
-    context = make_context(language, frames, recipe.seed, jobs, reporter, layers=registry.layers)
+    learn_frames = partial(frames_by_word, corpus.frames, language=language)
+    context = make_context(
+        language, learn_frames(gold), recipe.seed, jobs, reporter,
+        layers=registry.layers, learn_frames=learn_frames,
+    )  # fmt: skip
     recipe, gold = ready_to_train(recipe, gold, corpus.name, registry, context)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
     return {

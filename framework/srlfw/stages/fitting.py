@@ -76,9 +76,10 @@ def cross_validate(
 
         def predict_fold(fold: int) -> None:
             rest = [its != fold for its in fold_of]
-            state = fit_annotated(stage, list(compress(inputs, rest)), list(compress(gold, rest)), quiet)
+            own = quiet.holding_out(kept := list(compress(gold, rest)))
+            state = fit_annotated(stage, list(compress(inputs, rest)), kept, own)
             held = [target for target, its in zip(targets, fold_of, strict=True) if its == fold]
-            predict_into(stage.load(state, quiet), stage, held, quiet)
+            predict_into(stage.load(state, own), stage, held, own)
 
         done = map_threads(predict_fold, range(count), context.jobs)
         for _ in context.reporter.track(range(count), f"Cross-validating {context.name}"):

@@ -34,6 +34,7 @@ class Context:
         layers: All the registered layers.
         wants_confidence: Whether arguments are to get a confidence.
         watch: Is shown each strategy's predictor and labeling, for `explain`.
+        learn_frames: While training, what made `frames` of the gold sentences.
     """
 
     language: Language
@@ -46,11 +47,16 @@ class Context:
     layers: Layers = field(default_factory=lambda: BUILT_IN)
     wants_confidence: bool = False
     watch: Callable[..., None] | None = None
+    learn_frames: Callable[[Sequence[Sentence]], Frames] | None = None
 
     def within(self, name: str) -> Self:
         """The context of an inner stage, whose state its holder keeps under `name`."""
         earlier = self.earlier and self.earlier.get(name)
         return replace(self, name=f"{self.name}.{name}" if self.name else name, earlier=earlier)
+
+    def holding_out(self, kept: Sequence[Sentence]) -> Self:
+        """The context for training on the gold sentences `kept`, which knows nothing of the others' gold."""
+        return replace(self, frames=self.learn_frames(kept)) if self.learn_frames else self
 
     def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
         """Train `stage`. One that holds stages trains them through this, so that a study can share them."""
