@@ -1,16 +1,20 @@
 """Opening users' files, and writing ours so that a failure leaves nothing half done."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import os
+import re
 import shutil
 import sys
 import tomllib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
@@ -21,7 +25,11 @@ PathLike: TypeAlias = str | os.PathLike[str]
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 50_000_000
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
-_NAME_ENCODING = "name its encoding with --encoding (gb18030, big5, utf-16, ...)"
+CHUNK_BYTES = 1 << 14
+
+# In GB18030 and in Big5, which Windows calls cp950, a high byte starts a pair.
+_PAIR = re.compile(rb"(?s)[\x81-\xff].")
+_CHINESE = re.compile(rb"(?:[\xa1-\xfe][@-\xfe]){2}|(?<![A-Za-z])[\xa1-\xfe]{2}")  # unlike "naïve" or "Größe"
 
 
 def display_name(path: PathLike) -> str:
@@ -42,40 +50,85 @@ def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
         yield sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(opener(path, "rb"))
 
 
+def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, a compressed file or standard input, as `decode_lines` gives them."""
+    with open_bytes(path) as stream:
+        yield from decode_lines(stream, display_name(path), encoding)
+
+
 def decode_lines(
-    stream: IO[bytes],
-    source: str,
-    encoding: str = "utf-8",
-    errors: str = "strict",
-    advice: str = _NAME_ENCODING,
+    stream: IO[bytes], source: str, encoding: str | None = None, errors: str = "strict"
 ) -> Iterator[str]:
-    """The lines of a stream, each ending in a plain newline except perhaps the last."""
+    """The lines of a stream, each ending in a plain newline except perhaps the last.
+
+    Args:
+        stream: It is read once, and left open.
+        source: What error messages call it.
+        encoding: By default, whichever of UTF-8, UTF-16, GB18030 and Big5 the stream is in.
+        errors: As for `bytes.decode`. By default, a bad byte is an error that names its line.
+    """
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
+    number, rest = 1, io.StringIO()  # `rest` is the start of a line that a later chunk ends
     try:
-        text = io.TextIOWrapper(stream, encoding, errors)
-    except LookupError:
-        raise SrlfwError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
-    try:
-        while line := text.readline(MAX_LINE_CHARACTERS):
-            if len(line) == MAX_LINE_CHARACTERS:
-                raise SrlfwError(f"{source}: a line is past the limit of {len(line):,} characters")
+        for text in map(newlines.decode, _decode(stream, encoding, errors)):
+            *lines, last = text.split("\n")
+            if lines:
+                lines[0], rest = rest.getvalue() + lines[0], io.StringIO()
             # Files that were joined end to end have a byte order mark at the start of each.
-            yield line.removeprefix("\ufeff") or "\n"
-    except UnicodeError:
-        raise SrlfwError(f"{source} is not {encoding} text; {advice}") from None
+            yield from [line.removeprefix("\ufeff") + "\n" for line in lines]
+            number += len(lines)
+            rest.write(last)
+            if rest.tell() >= MAX_LINE_CHARACTERS:
+                raise SrlfwError(f"{source}: a line is past the limit of {MAX_LINE_CHARACTERS:,} characters")
+    except UnicodeError as error:
+        if isinstance(error, UnicodeDecodeError):
+            number += newlines.decode(error.object[: error.start].decode(error.encoding), True).count("\n")
+        raise SrlfwError(
+            f"{source}, line {number}: its bytes are not {getattr(error, 'encoding', encoding)} text; "
+            "mend the line, save the file as UTF-8, or name its encoding with --encoding"
+        ) from None
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise SrlfwError(f"{source} is damaged: {error}") from None
-    finally:
-        if not stream.closed:
-            text.detach()  # closing is for whoever opened the stream
+    if last := rest.getvalue().removeprefix("\ufeff") + newlines.decode("", final=True):
+        yield last
+
+
+def _decode(stream: IO[bytes], encoding: str | None, errors: str) -> Iterator[str]:
+    is_typed = stream.isatty()
+    chunks = iter(partial(stream.readline if is_typed else stream.read, CHUNK_BYTES), b"")
+    start = b""
+    if encoding is None and not is_typed:
+        while (start := next(chunks, b"")) and start.isascii():  # the same in each encoding
+            yield start.decode()
+        start += next(chunks, b"")
+    encoding = encoding or _encoding_of(start)
+    try:
+        "".encode(encoding)
+    except LookupError:
+        raise SrlfwError(f"unknown encoding {encoding!r}; try utf-8, gb18030 or big5") from None
+    yield from codecs.iterdecode(chain([start], chunks), encoding, errors)
+
+
+def _encoding_of(start: bytes) -> str:
+    """Damaged UTF-8 and Latin-1 often pass for GB18030, so they stay UTF-8, and their bad line is named."""
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    text = start.decode(errors="replace")
+    is_mostly_bad = 2 * text.count("\ufffd") > len(text) - len(text.encode("ascii", "ignore"))
+    if not (is_mostly_bad and _CHINESE.search(start)):
+        return "utf-8"
+    from charset_normalizer import from_bytes
+
+    matches = from_bytes(b"".join(_PAIR.findall(start)), cp_isolation=["gb18030", "cp950"], threshold=1)
+    best = min(matches, key=lambda match: (match.chaos, match.encoding != "gb18030"), default=None)
+    return best.encoding if best else "utf-8"
 
 
 def read_toml(path: Path) -> dict[str, Any]:
     try:
-        return tomllib.loads(path.read_text("utf-8-sig"))
+        return tomllib.loads("".join(read_lines(path)))
     except tomllib.TOMLDecodeError as error:
         raise SrlfwError(f"{path} is not valid TOML: {error}") from None
-    except UnicodeError:
-        raise SrlfwError(f"{path} is not UTF-8, as TOML must be; save it as UTF-8") from None
 
 
 @contextmanager

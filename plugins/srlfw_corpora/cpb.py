@@ -1,9 +1,7 @@
 """The Chinese PropBank over the Chinese Treebank, from their folders as they are distributed."""
 
-import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import Annotated
 
@@ -21,7 +19,7 @@ from srlfw import (
     Sentence,
     SrlfwError,
 )
-from srlfw.files import decode_lines
+from srlfw.files import read_lines
 from srlfw.sentences import SPLITS, Origin, Split, marks_predicate
 from srlfw.text import lemma_of
 from srlfw_corpora.frame_files import read_frames
@@ -54,7 +52,7 @@ class Cpb(CorpusReader):
     dev: FileNumbers = Field("41-80", description="Those to tune on")
     test: FileNumbers = Field("1-40, 900-931", description="Those to score at the end")
     suffixes: bool = Field(True, description="Keep the suffixes of core roles, as in ARG0-PSR")
-    encoding: str | None = Field(None, description="Of trees and propositions, if not GB18030 or UTF-8")
+    encoding: str | None = Field(None, description="Of trees and propositions, if not UTF-8, GB18030 or Big5")
 
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:
         left_out: Counter[str] = Counter()
@@ -80,20 +78,12 @@ class Cpb(CorpusReader):
         corpus.left_out = dict(left_out + Counter(reason for _, reason in misfits))
         return corpus
 
-    def _lines(self, path: Path) -> Iterator[str]:
-        """The first releases are in GB and later ones in UTF-8, which GB18030 would misread in silence."""
-        content = path.read_bytes()
-        is_utf8 = content.decode(errors="ignore").encode() == content
-        return decode_lines(
-            io.BytesIO(content), str(path), self.encoding or ("utf-8" if is_utf8 else "gb18030")
-        )
-
     def _read_propositions(self) -> dict[int, Lines]:
         path = self.propositions
         if path.is_dir():
             path = _only(_files_under(path, r"cpb.*\.txt", "propositions (cpb*.txt)"), "propositions")
         by_file: dict[int, Lines] = defaultdict(list)
-        for place, text in enumerate(self._lines(path), 1):
+        for place, text in enumerate(read_lines(path, self.encoding), 1):
             if text.isspace():
                 continue
             origin = Origin(str(path), place)
@@ -125,7 +115,7 @@ class Cpb(CorpusReader):
         left_out: Counter[str],
         misfits: list[tuple[Origin, str]],
     ) -> list[Sentence]:
-        text = list(self._lines(path))
+        text = list(read_lines(path, self.encoding))
         sentences, full = (
             list(registry.create(Format, {"name": "penn", "keep_empty": keep}).read(text, str(path)))
             for keep in (False, True)

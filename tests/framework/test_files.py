@@ -1,8 +1,12 @@
 import gc
+import io
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import srlfw
 from format_examples import EXAMPLES, parse
@@ -29,12 +33,48 @@ def test_damaged_compression_is_named(suffix, damage):
         list(srlfw.read(path))
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16"])
-def test_other_encoding_is_refused_until_named(encoding):
-    Path("a").write_text(TEXT, encoding)
-    with pytest.raises(srlfw.SrlfwError, match=r"^a is not utf-8 text; name its encoding with --encoding"):
-        list(srlfw.read("a"))
-    assert list(srlfw.read("a", encoding=encoding)) == parse("conll2005", TEXT)
+def decoded(content, **options):
+    return "".join(files.decode_lines(io.BytesIO(content), "a", **options))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "gb18030", "big5"])
+@pytest.mark.parametrize("lines", [1, 2, 20_000])
+@pytest.mark.parametrize("before", ["", "x", "plain ASCII\n" * 30_000], ids=len)
+def test_encoding_is_recognized(encoding, lines, before):
+    text = before + "老師給學生講了一個故事。\n" * lines
+    assert decoded(text.replace("\n", "\r\n").encode(encoding)) == text
+
+
+def test_each_sentence_of_the_sample_is_recognized_in_gb18030(sample):
+    for sentence in sample.split("dev"):
+        assert decoded(sentence.raw_text().encode("gb18030")) == sentence.raw_text()
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "gb18030"])
+def test_a_pipe_needs_no_encoding(cli, encoding):
+    assert cli("convert", "-", stdin=TEXT.encode(encoding)).out == cli("convert", "-", stdin=TEXT).out != ""
+
+
+@pytest.mark.parametrize("before", [0, 3, 50_000])
+@pytest.mark.parametrize("line", ["An ASCII line\n", "猫睡着了\r\n"])
+@pytest.mark.parametrize("bad", [b"na\xefve", "猫醒了".encode() + b"\xb5a", "猫醒了".encode()[:-1]])
+def test_a_bad_byte_in_utf8_is_an_error_with_its_line(before, line, bad):
+    with pytest.raises(srlfw.SrlfwError, match=f"^a, line {before + 1}: its bytes are not utf-8 text"):
+        decoded(line.encode() * before + bad + b"\n" + line.encode())
+
+
+@pytest.mark.parametrize("text", ["Die Größe der Häuser überrascht Jürgen.", "“I’m here,” she said."])
+def test_another_encoding_is_refused_until_named(text):
+    with pytest.raises(srlfw.SrlfwError, match=r"line 1: .* --encoding"):
+        decoded(text.encode("cp1252"))
+    assert decoded(text.encode("cp1252"), encoding="cp1252") == text
+
+
+@given(st.text("a猫\r\n"), st.integers(1, 5))
+def test_lines_are_pythons_wherever_chunks_end(text, size):
+    with patch.object(files, "CHUNK_BYTES", size):
+        lines = list(files.decode_lines(io.BytesIO(text.encode()), "a", "utf-8"))
+    assert lines == list(io.StringIO(text, newline=None))
 
 
 @pytest.mark.parametrize("encoding", ["klingon", "hex"])
@@ -85,10 +125,10 @@ def test_replaced_file_stays_as_private_as_it_was():
     assert Path("a").stat().st_mode & 0o777 == 0o600
 
 
-@pytest.mark.parametrize(("content", "message"), [(b"a = ", "not valid TOML"), (b"a = '\xb5'", "not UTF-8")])
+@pytest.mark.parametrize(("content", "message"), [(b"a = ", "not valid TOML"), (b"a = '\xb5'", "line 1")])
 def test_bad_toml(content, message):
     Path("a.toml").write_bytes(content)
-    with pytest.raises(srlfw.SrlfwError, match=f"a.toml is {message}"):
+    with pytest.raises(srlfw.SrlfwError, match=f"a.toml.* {message}"):
         read_toml(Path("a.toml"))
 
 

@@ -43,7 +43,7 @@ ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split 
 FormatName = Annotated[
     str | None, Option("--format", help="The input's format, where its name and shape leave doubt.")
 ]
-Encoding = Annotated[str | None, Option(help="The input's encoding, if it is not the format's usual one.")]
+Encoding = Annotated[str | None, Option(help="The input's encoding, if not UTF-8, UTF-16, GB18030 or Big5.")]
 Jobs = Annotated[int, Option(min=1, max=1024, help="How many cores to use. Results do not depend on it.")]
 AsJson = Annotated[bool, Option("--json", help="Print the scores as JSON.")]
 OutFile = Annotated[

@@ -30,7 +30,7 @@ class Format(Component):
 
     kind = "format"
     suffixes: ClassVar[tuple[str, ...]] = ()
-    encoding: ClassVar[str] = "utf-8"
+    encoding: ClassVar[str | None] = None  # by default, it is recognized
     lossless: ClassVar[bool] = False  # if not, what is written is read back, to name what was lost
     holds_raw_text: ClassVar[bool] = False  # so it is taken only where no other format fits
 

@@ -41,7 +41,7 @@ def open_source(
     name = display_name(path)
     choices = _choices(path, registry, format)
     with open_bytes(path) as stream:
-        encoding = encoding or (choices[0].encoding if len(choices) == 1 else "utf-8")
+        encoding = encoding or (choices[0].encoding if len(choices) == 1 else None)
         lines = decode_lines(stream, name, encoding, "surrogateescape" if lenient else "strict")
         chosen = choices[0]
         if len(choices) > 1:

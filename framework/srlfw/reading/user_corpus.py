@@ -36,7 +36,7 @@ class Files(CorpusReader):
     test: Paths = Field([], description="Files to score at the end")
     all: Paths = Field([], description="Files that srlfw splits by itself, in place of those three")
     format: Format | None = Field(None, description="Their format, or a table of its name and options")
-    encoding: str | None = Field(None, description="Their encoding, if not the format's usual one")
+    encoding: str | None = Field(None, description="Their encoding, if not UTF-8, UTF-16, GB18030 or Big5")
     widen: bool = Field(False, description="Widen roles on head words to spans, over the dependency tree")
 
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:

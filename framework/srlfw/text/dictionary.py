@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from srlfw.files import PathLike, decode_lines, open_bytes
+from srlfw.files import PathLike, read_lines
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.spacing import UNSPACED
 from srlfw.text.characters import Folding, pieces_of
@@ -20,10 +20,7 @@ def read_terms(terms: PathLike | Iterable[str]) -> list[str]:
     """The terms of a file, which has one on each line, or the terms themselves."""
     if not isinstance(terms, str | os.PathLike):
         return list(terms)
-    with open_bytes(terms) as stream:
-        lines = [
-            line.strip().partition("\t")[0] for line in decode_lines(stream, str(terms), advice="save it so")
-        ]
+    lines = [line.strip().partition("\t")[0] for line in read_lines(terms)]
     return [entry[1] if (entry := _JIEBA_ENTRY.fullmatch(line)) else line for line in lines]
 
 

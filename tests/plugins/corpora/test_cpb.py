@@ -153,7 +153,7 @@ def test_another_release_of_the_treebank_is_refused():
         ([], 'dev = "1-80"', "tree file 1 is in both dev and test"),
         ([], 'dev = "first"', "cpb.toml: dev: "),
         ([], 'train = "2"\ndev = ""\ntest = ""', "no proposition of cpb is in a file"),
-        ([], 'encoding = "utf-8"', "cpb1.0.txt is not utf-8 text"),
+        ([], 'encoding = "utf-8"', "line 1: its bytes are not utf-8"),
     ],
 )
 def test_bad_input(lines, toml, message):
