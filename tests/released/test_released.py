@@ -1,0 +1,32 @@
+"""The models that a release stored still open, and give the answers that they gave then."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import srlfw
+
+MODELS = sorted(Path(__file__).parent.glob("*/*.srlfw"))
+
+
+def rounded(line):
+    """Arithmetic may differ in its last digits from one machine to another."""
+    return json.loads(line, parse_float=lambda number: pytest.approx(float(number), abs=0.002))
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        pytest.param(
+            file, id=f"{file.parent.name}-{file.stem}", marks=[pytest.mark.encoder] * (file.stem == "encoder")
+        )
+        for file in MODELS
+    ],
+)
+def test_a_released_model_gives_the_same_answers(file, registry):
+    model, answers = srlfw.load(file, registry=registry), file.with_suffix(".jsonl")
+    given = model.recipe.given
+    inputs = [sentence.only(given) if given else sentence.text for sentence in srlfw.read(answers)]
+    labeled = [json.loads(srlfw.to_json(sentence)) for sentence in model.label(inputs)]
+    assert labeled == list(map(rounded, answers.read_text("utf-8").splitlines()))
