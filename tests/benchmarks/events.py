@@ -1,8 +1,8 @@
 """How many events of invented news sentences a model gets: python tests/benchmarks/events.py MODEL zh|en
 
 An event is right when the model finds its predicate, ARG0 is exactly who, and ARG1 is exactly what. Only the
-marker of a passive's agent and commas at the edges are overlooked. The sentences and answers are model-written,
-and no model was trained or tuned on them.
+marker of a passive's agent and commas at the edges are overlooked. The sentences and answers are
+model-written, and no model was trained or tuned on them.
 """
 
 import csv
