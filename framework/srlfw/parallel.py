@@ -3,11 +3,12 @@
 import atexit
 import gc
 import os
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from threading import Thread
 from typing import TypeVar
@@ -67,13 +68,27 @@ def map_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterat
 @cache
 def end_with_parent() -> None:
     """The workers of a killed command would otherwise live on, with their memory and their locks."""
+    from multiprocessing import parent_process
 
-    def watch(parent: int) -> None:
-        while os.getppid() == parent:
-            time.sleep(0.5)
+    def watch() -> None:
+        wait_for_parent(parent.pid if (parent := parent_process()) and parent.pid else os.getppid())
         os._exit(1)
 
-    Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    Thread(target=watch, daemon=True).start()
+
+
+def wait_for_parent(parent: int) -> None:
+    """Return once the process with this id, which started this one, has ended."""
+    if sys.platform == "win32":  # there, an orphan's parent id stays the same
+        import _winapi
+
+        with suppress(OSError):  # it has ended already
+            _winapi.WaitForSingleObject(
+                _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE
+            )
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.5)
 
 
 def batches_by(items: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:

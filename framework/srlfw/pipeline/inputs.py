@@ -9,12 +9,15 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.sentences.annotations import Proposition
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context
+from srlfw.text.characters import pieces_of
 
 Input: TypeAlias = Sentence | str | Sequence[str]
 """A sentence, raw text, or the words of one sentence."""
 
 KEPT: set[str] = {"words", "pos", "predicates"}
 MAX_FOREIGN_TAGS = 1 / 3  # of a sentence's tags; a real tag set has a few that training never saw
+EXAMINED_ITEMS = 50
+MIN_TEXT_PIECES = 2.25  # on average; Chinese words have under two characters, and English ones are one piece
 
 _HOW_TO_GIVE: dict[str, str] = {
     "pos": 'as "pos"',
@@ -28,12 +31,32 @@ def sentence_of(
 ) -> Sentence:
     for word in words:
         if word.count(" ") > 3 or (word.endswith(tuple("。！？")) and word[0].isalnum()):
-            raise SrlfwError(
-                f"a list is the words of one sentence, and {word[:40]!r} is no word; "
-                "for a list of texts, call model.label(texts)"
-            )
+            raise _no_word(word)
     props = None if predicates is None else list(map(Proposition, predicates))
     return Sentence(list(words), None if pos is None else list(pos), props=props).check()
+
+
+def refuse_texts(items: Sequence[str], label: Callable[[Iterable[Input]], Iterator[Sentence]]) -> None:
+    """Refuse a list whose items the model, by `label`, finds to be texts and not words.
+
+    Another standard of segmentation joins a few words. Texts have several each, or one of them has a verb.
+    """
+    items = items[:EXAMINED_ITEMS]
+    if sum(len(pieces_of(item)) for item in items) < MIN_TEXT_PIECES * len(items) or not items:
+        return
+    found = list(label(items))
+    several = [sentence for sentence in found if len(sentence.words) > 1]
+    if len(several) >= max(2, len(items)) or (
+        sum(len(sentence.words) for sentence in found) >= 2 * len(items) and any(s.props for s in several)
+    ):
+        raise _no_word(max(items, key=len))
+
+
+def _no_word(item: str) -> SrlfwError:
+    return SrlfwError(
+        f"a list is the words of one sentence, and {item[:40]!r} is no word; for a list of texts, call "
+        "model.label(texts), and to insist that these are words, model.label([srlfw.Sentence(words)])"
+    )
 
 
 def raw_sentence(text: str, input_line: int | None = None) -> Sentence:

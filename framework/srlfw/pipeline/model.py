@@ -12,8 +12,8 @@ from srlfw import storage
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
-from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, sentence_of
-from srlfw.pipeline.ready import model_file
+from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, refuse_texts, sentence_of
+from srlfw.pipeline.ready import LoadedFile, model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.steps import Pipeline
 from srlfw.plugins.local import LOCAL_VERSION
@@ -34,7 +34,12 @@ _HOW_TO_GIVE_PLUGINS = (
 
 
 class Model:
-    """A trained recipe, which labels sentences. It is safe to share between threads."""
+    """A trained recipe, which labels sentences. It is safe to share between threads.
+
+    The pickle of a loaded model holds its name and path, and each process that gets one loads it once.
+    """
+
+    file: LoadedFile | None = None
 
     def __init__(
         self,
@@ -66,6 +71,17 @@ class Model:
     def __repr__(self) -> str:
         return f"<srlfw.Model {self.recipe.name}, trained on {self.content['corpus']['name']}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        from srlfw.pipeline.pickling import LazyModel, Pickled
+
+        return LazyModel, (Pickled.of(self),)
+
+    def self_contained(self) -> Model:
+        """The same model, whose pickle holds all of it, for workers that cannot reach its file."""
+        from srlfw.pipeline.pickling import LazyModel, Pickled
+
+        return LazyModel(Pickled.of(self, whole=True))
+
     def save(self, path: PathLike) -> None:
         storage.save(self.content, Path(path))
 
@@ -85,6 +101,8 @@ class Model:
     def __call__(self, given: Any, /, *, pos: Any = None, predicates: Any = None) -> Any:
         """Label a text, which gives its sentences; the words of one sentence; or a stream, like `label`."""
         if isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
+            if pos is None and predicates is None and "words" in self.recipe.predicts:
+                refuse_texts(given, self.label)
             return next(self.label([sentence_of(given, pos, predicates)]))
         if pos is not None or predicates is not None:
             raise SrlfwError("`pos` and `predicates` go with a list of words")
@@ -154,6 +172,7 @@ def load(
     """
     registry = (registry or Registry()).with_files(plugins)
     file = model_file(path, registry)
+    status = file.stat()
     content, terms = read_content(file, registry), read_terms(dictionary)
     try:
         model = Model(content, registry, terms, reporter=reporter)
@@ -163,4 +182,5 @@ def load(
         raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {used}{advice}") from None
     if terms and "words" not in model.recipe.predicts:
         raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")
+    model.file = LoadedFile(str(path), file.absolute(), status, content)
     return model

@@ -1,8 +1,13 @@
 """Finding a model's file from its path, its registered name or its name on Hugging Face."""
 
+import os
 import re
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
@@ -14,6 +19,7 @@ MODEL_FILE = "model.srlfw"
 _REPOSITORY = re.compile(
     r"(hf:)?(?P<name>(?P<owner>\w[\w.-]*)/\w[\w.-]*)(?:@(?P<revision>[\w.-]+))?", re.ASCII
 )
+_version = attrgetter("st_ino", "st_size", "st_mtime_ns")
 
 
 class ReadyModel(Component):
@@ -33,6 +39,23 @@ class ReadyModel(Component):
     license: ClassVar[str] = "unknown"
     scores: ClassVar[str] = ""
     limits: ClassVar[str] = ""
+
+
+@dataclass(frozen=True)
+class LoadedFile:
+    """The file that a model was loaded from by `name`, with the `status` and `content` that it had then."""
+
+    name: str
+    path: Path
+    status: os.stat_result
+    content: Mapping[str, Any] = field(repr=False)
+
+    def places(self, content: Mapping[str, Any]) -> tuple[str, ...]:
+        """Where another process may find `content`: nowhere, if it or the file has changed."""
+        with suppress(OSError):
+            if content is self.content and _version(self.path.stat()) == _version(self.status):
+                return tuple(dict.fromkeys([str(self.path), self.name]))
+        return ()
 
 
 def model_file(model: PathLike, registry: Registry, folder: Path = Path()) -> Path:

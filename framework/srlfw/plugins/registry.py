@@ -96,10 +96,10 @@ class Registry:
         added = (same[0].thing for name, same in self._entries["layer"].items() if name not in BUILT_IN)
         return Layers([*BUILT_IN.values(), *added])
 
-    def with_files(self, paths: Iterable[PathLike]) -> Registry:
+    def with_files(self, paths: Iterable[PathLike | LocalPlugin]) -> Registry:
         """A registry that also has what these Python files offer. Their code runs."""
         extended = self
-        for plugin in map(LocalPlugin.read, paths):
+        for plugin in (path if isinstance(path, LocalPlugin) else LocalPlugin.read(path) for path in paths):
             if plugin not in extended.files:
                 extended = extended._with_file(plugin)
         return extended

@@ -46,6 +46,9 @@ def test_nothing_gives_nothing_and_no_verb_no_proposition(model):
     ("call", "message"),
     [
         (lambda model: model(["他来了。", "她走了。"]), "for a list of texts"),
+        (lambda model: model(["他买了书", "她去了北京"]), "for a list of texts"),
+        (lambda model: model(["他买了书"]), "for a list of texts"),
+        (lambda model: model(["价格上涨", "公司的新产品"]), "for a list of texts"),
         (lambda model: model(WORDS, pos=["PN"]), "4 words, but 1"),
         (lambda model: model(WORDS, predicates=[4]), "out of range"),
         (lambda model: model("他来了", predicates=[1]), "go with a list of words"),
@@ -56,6 +59,12 @@ def test_nothing_gives_nothing_and_no_verb_no_proposition(model):
 def test_a_wrong_call_says_how_to_call(model, call, message):
     with pytest.raises(SrlfwError, match=message):
         call(model)
+
+
+def test_real_words_are_never_taken_for_texts(model, sample):
+    coarse = [["保险公司", "提供", "保险服务"], ["中华人民共和国", "成立"], ["他", "吃饭"], ["北京大学"]]
+    for words in [*coarse, *(sentence.words for sentence in sample.split("dev"))]:
+        assert model(words).words == words
 
 
 def test_threads_can_share_a_model(model, sample):
