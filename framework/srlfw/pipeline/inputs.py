@@ -135,6 +135,8 @@ class InputPolicy:
     def prepare(self, sentence: Sentence) -> Sentence:
         """A copy that lacks just what the model is to predict."""
         prepared = sentence.without(self._replaced)
+        if prepared.provisional_words and not (prepared.props and "words" in self._predicted):
+            prepared = prepared.without(["words"])
         self._layers.check(prepared, self._read)
         for layer in self._required:
             if not prepared.has(layer):

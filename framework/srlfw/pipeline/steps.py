@@ -8,6 +8,7 @@ from typing import TypeAlias
 from srlfw.parallel import collection_paused
 from srlfw.pipeline.recipe import Recipe
 from srlfw.scoring.calibration import Calibration
+from srlfw.sentences.corrections import fit_words
 from srlfw.sentences.layers import Layers
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor, Stage
@@ -68,6 +69,18 @@ class FindWords:
             if sentence.words != words or not hidden.isdisjoint(words):
                 for layer in self.context.layers.with_dependents(["words"])[1:]:
                     self.context.layers[layer].set(sentence, None)
+        self.later(sentences)
+
+
+@dataclass(frozen=True)
+class FitWords:
+    """Finds words for sentences whose spans came by characters, and cuts them to fit, before `later`."""
+
+    find: Step
+    later: Step
+
+    def __call__(self, sentences: list[Sentence]) -> None:
+        fit_words(sentences, self.find)
         self.later(sentences)
 
 
@@ -144,6 +157,8 @@ class Pipeline:
                 self._splitter = splitter
             if by_clause:
                 step = ByClause(step, splitter, context.layers)
+            if reads_text:
+                step = FitWords(find, step)
         self._step = HideStandIns(step, recipe.stand_ins, context.layers) if recipe.stand_ins else step
 
     def split(self, sentences: Iterable[Sentence]) -> Iterator[Sentence]:

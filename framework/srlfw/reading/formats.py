@@ -83,6 +83,8 @@ class Format(Component):
         if not (sentence.words or self.lossless or (self.holds_raw_text and not sentence.has("words"))):
             return ""
         try:
+            if sentence.provisional_words and not (self.lossless or self.holds_raw_text):
+                raise RecordError("its spans count characters, and it has no words")
             return self.write(sentence)
         except RecordError as error:
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None

@@ -58,7 +58,11 @@ class Words(_Field, WordLayer):
     def set(cls, sentence: Sentence, value: list[str] | None) -> None:
         if value is None:
             sentence.text = sentence.raw_text()
-        sentence.words, sentence.offsets = value or [], None
+        sentence.words, sentence.offsets, sentence.provisional_words = value or [], None, False
+
+    @classmethod
+    def fits(cls, sentence: Sentence) -> bool:
+        return cls.has(sentence) and not sentence.provisional_words
 
 
 class Tags(_Field, WordLayer):

@@ -1,6 +1,6 @@
 """A sentence as a line of JSON, and back. Keys that srlfw does not know pass through."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import count
 from typing import Any, Required, TypedDict
 
@@ -8,6 +8,7 @@ import msgspec
 
 from srlfw.errors import RecordError
 from srlfw.sentences.annotations import Argument, Chunk, Proposition
+from srlfw.sentences.corrections import CHARACTER_KEYS, by_characters, on_words
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.tree import MAX_TREE_DEPTH, Tree
 
@@ -18,19 +19,25 @@ class _Chunk(TypedDict):
     label: str
 
 
-class _Argument(TypedDict, total=False):
-    start: Required[int]
-    end: Required[int]
+class _Place(TypedDict, total=False):
+    start: int | None
+    end: int | None
+    char_start: int | None
+    char_end: int | None
+    text: str | None
+
+
+class _Argument(_Place, total=False):
     role: Required[str]
     confidence: float | None
 
 
 class _Proposition(TypedDict, total=False):
-    predicate: Required[int]
+    predicate: Required[int | str | _Place]
     args: list[_Argument] | None
     lemma: str | None
     roleset: str | None
-    particles: list[int] | None
+    particles: list[int | str | _Place] | None
 
 
 class _Tree(TypedDict, total=False):
@@ -53,6 +60,9 @@ class _Sentence(TypedDict, total=False):
     props: list[_Proposition] | None
 
 
+_USUAL_KEYS = _Argument.__annotations__.keys() - CHARACTER_KEYS
+
+
 def from_record(record: Any) -> Sentence:
     """Check a decoded JSON object, and make a sentence of it."""
     try:
@@ -66,12 +76,12 @@ def from_record(record: Any) -> Sentence:
     except msgspec.ValidationError as error:
         raise RecordError(str(error)) from None
     chunks, props = record.get("chunks"), record.get("props")
-    return Sentence(
+    sentence = Sentence(
         words,
         known.get("pos"),
         chunks and [Chunk(c["start"], c["end"], c["label"], _extra(c, _Chunk)) for c in chunks],
         tree,
-        props and [_proposition(prop) for prop in props],
+        None,
         known.get("id"),
         known.get("document"),
         known.get("text"),
@@ -81,6 +91,12 @@ def from_record(record: Any) -> Sentence:
         known.get("input_line"),
         known.get("input_start"),
     )
+    if props is not None:
+        sentence.props = _propositions(props, sentence) if sentence.has("words") else None
+        if sentence.props is None:
+            sentence, props = on_words(sentence, props)
+            sentence.props = _propositions(props, sentence)
+    return sentence
 
 
 def _extra(record: dict[str, Any], schema: type) -> dict[str, Any] | None:
@@ -90,18 +106,28 @@ def _extra(record: dict[str, Any], schema: type) -> dict[str, Any] | None:
     return {key: value for key, value in record.items() if key not in known}
 
 
-def _proposition(record: dict[str, Any]) -> Proposition:
-    get = record.get
-    prop = Proposition(
-        record["predicate"], None, get("lemma"), get("roleset"), get("particles"),
-        _extra(record, _Proposition),
-    )  # fmt: skip
-    if get("args") is None:
-        return prop
-    return prop.take_spans(
-        Argument(arg["start"], arg["end"], arg["role"], arg.get("confidence"), _extra(arg, _Argument))
-        for arg in record["args"]
-    )
+def _propositions(records: list[dict[str, Any]], sentence: Sentence) -> list[Proposition] | None:
+    """None unless they are as srlfw writes them: by word indices, with any text unchanged."""
+    props, length, spell = [], len(sentence.words), sentence.speller()
+    for record in records:
+        get = record.get
+        predicate, particles, args = record["predicate"], get("particles"), []
+        if type(predicate) is not int or (particles and set(map(type, particles)) != {int}):
+            return None
+        for arg in get("args") or ():
+            start, end, text = arg.get("start"), arg.get("end"), arg.get("text")
+            is_usual = arg.keys() <= _USUAL_KEYS
+            if start is None or end is None or not (is_usual or arg.keys().isdisjoint(CHARACTER_KEYS)):
+                return None
+            if text is not None and not (0 <= start < end <= length and text == spell(start, end)):
+                return None
+            extra = None if is_usual else _extra(arg, _Argument)
+            args.append(Argument(start, end, arg["role"], arg.get("confidence"), extra))
+        prop = Proposition(
+            predicate, None, get("lemma"), get("roleset"), particles, _extra(record, _Proposition)
+        )
+        props.append(prop if get("args") is None else prop.take_spans(args))
+    return props
 
 
 def _whole_tree(record: dict[str, Any], length: int) -> Tree:
@@ -133,42 +159,54 @@ def _tree(record: Any, leaves: Iterator[int], depth: int) -> Tree:
 
 def _sentence_record(s: Sentence) -> dict[str, Any]:
     """What is unknown has no key."""
+    has_words = s.has("words") and not s.provisional_words
     record = {
         "id": s.id,
         "document": s.document,
         "input_line": s.input_line,
         "input_start": s.input_start,
         "text": s.text,
-        "words": s.words if s.has("words") else None,
-        "offsets": s.offsets,
+        "words": s.words if has_words else None,
+        "offsets": s.offsets if has_words else None,
         "pos": s.pos,
-        "chunks": None if s.chunks is None else _span_records(s.chunks),
+        "chunks": s.chunks and [c if c.extra is None else _with_extra(c, c.extra) for c in s.chunks],
         "tree": s.tree and _tree_record(s.tree),
-        "props": None if s.props is None else list(map(_proposition_record, s.props)),
+        "props": s.props and _proposition_records(s, s.props),
     }
     return {key: value for key, value in record.items() if value is not None} | s.extra
 
 
-def _span_records(spans: Iterable[Chunk | Argument]) -> list[Any]:
-    return [span if span.extra is None else _with_extra(msgspec.to_builtins(span)) for span in spans]
-
-
-def _with_extra(record: dict[str, Any]) -> dict[str, Any]:
-    extra = record.pop("extra")
+def _with_extra(span: msgspec.Struct, extra: dict[str, Any]) -> dict[str, Any]:
+    record = msgspec.to_builtins(span)
+    record.pop("extra", None)
     return record | extra
 
 
-def _proposition_record(prop: Proposition) -> dict[str, Any]:
-    record: dict[str, Any] = {"predicate": prop.predicate}
-    if prop.lemma is not None:
-        record["lemma"] = prop.lemma
-    if prop.roleset is not None:
-        record["roleset"] = prop.roleset
-    if prop.particles is not None:
-        record["particles"] = prop.particles
-    if prop.args is not None:
-        record["args"] = _span_records(prop.args)
-    return record | prop.extra if prop.extra else record
+class _Written(msgspec.Struct, gc=False, omit_defaults=True):
+    start: int
+    end: int
+    role: str
+    confidence: float | None = None
+    text: str | None = None
+
+
+def _proposition_records(sentence: Sentence, props: list[Proposition]) -> list[dict[str, Any]]:
+    records, spell = [], sentence.speller()
+    for prop in props:
+        record: dict[str, Any] = {"predicate": prop.predicate}
+        if prop.lemma is not None:
+            record["lemma"] = prop.lemma
+        if prop.roleset is not None:
+            record["roleset"] = prop.roleset
+        if prop.particles is not None:
+            record["particles"] = prop.particles
+        if prop.args is not None:
+            args = record["args"] = []
+            for arg in prop.args:
+                written = _Written(arg.start, arg.end, arg.role, arg.confidence, spell(arg.start, arg.end))
+                args.append(written if arg.extra is None else _with_extra(written, arg.extra))
+        records.append(record | prop.extra if prop.extra else record)
+    return by_characters(sentence, msgspec.to_builtins(records)) if sentence.provisional_words else records
 
 
 def _tree_record(tree: Tree) -> dict[str, Any]:

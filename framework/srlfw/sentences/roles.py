@@ -20,5 +20,6 @@ def canonical_role(role: str) -> str:
     return prefix + (PREDICATE_ROLE if predicate else f"ARG{number}{suffix}")
 
 
+@lru_cache(maxsize=4096)
 def marks_predicate(role: str) -> bool:
     return canonical_role(role) in (PREDICATE_ROLE, CONTINUATION + PREDICATE_ROLE)

@@ -5,7 +5,7 @@ Throughout, None means unknown and an empty list means none. Spans count words f
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -14,7 +14,7 @@ from srlfw.errors import RecordError
 from srlfw.sentences.annotations import MAX_SENTENCE_WORDS, Argument, Chunk, Proposition
 from srlfw.sentences.layer import check_span
 from srlfw.sentences.layers import Layers, stored_as, to_drop, to_hide
-from srlfw.sentences.spacing import running_text, squeezed
+from srlfw.sentences.spacing import joiner, running_text, squeezed
 from srlfw.sentences.tree import Tree
 
 MAX_DRAWN = 100
@@ -47,6 +47,7 @@ class Sentence:
     origin: Origin | None = field(default=None, compare=False)
     input_line: int | None = None  # the line of the input that it was labeled from
     input_start: int | None = None  # where `text` begins in that line, record or string
+    provisional_words: bool = False  # the record had none, so these are only the stretches between its spans
 
     @property
     def where(self) -> str:
@@ -76,14 +77,21 @@ class Sentence:
 
     def text_of(self, span: Argument | Chunk) -> str:
         """The characters of an argument or a chunk."""
-        if self.text is None or self.offsets is None:
-            return running_text(self.words[span.start : span.end])
-        return self.text[self.offsets[span.start][0] : self.offsets[span.end - 1][1]]
+        return self.speller()(span.start, span.end)
+
+    def speller(self) -> Callable[[int, int], str]:
+        """A function that gives the characters of the words from a start up to an end."""
+        text, words, offsets = self.text, self.words, self.offsets
+        if text is not None and offsets is not None and len(offsets) == len(words):
+            return lambda start, end: text[offsets[start][0] : offsets[end - 1][1]]
+        join = joiner(words)
+        return lambda start, end: join(words[start:end])
 
     def take_offsets(self, offsets: list[tuple[int, int]]) -> None:
         """Set the words, as these stretches of `text`."""
         text = self.text or ""
         self.words, self.offsets = [text[start:end] for start, end in offsets], offsets
+        self.provisional_words = False
 
     def take_layers(self, other: Sentence, layers: Layers) -> None:
         """Take from `other`, which has the same words, its propositions and the `layers` that this lacks."""
@@ -100,7 +108,7 @@ class Sentence:
         copy = Sentence(
             self.words, self.pos, self.chunks, self.tree, props,
             self.id, self.document, self.text, self.offsets, self.extra, self.origin,
-            self.input_line, self.input_start,
+            self.input_line, self.input_start, self.provisional_words,
         )  # fmt: skip
         for layer in to_drop(tuple(layers)):
             layer.set(copy, None)

@@ -27,7 +27,7 @@ FULL = {
             "lemma": "看",
             "roleset": "看.01",
             "particles": [2],
-            "args": [{"start": 0, "end": 1, "role": "agent", "confidence": 0.98, "mine": None}],
+            "args": [{"start": 0, "end": 1, "role": "agent", "confidence": 0.98, "text": "我", "mine": None}],
             "mine": [],
         }
     ],
@@ -72,7 +72,7 @@ def argument(start, end, role="A0"):
         ({"pos": ["X"]}, "2 words, but 1 in 'pos'"),
         ({"props": [{"predicate": 2}]}, "predicate 2 is out of range"),
         ({"props": [{"predicate": -1}]}, "predicate -1 is out of range"),
-        ({"props": [{"predicate": True}]}, "Expected `int`, got `bool`"),
+        ({"props": [{"predicate": True}]}, "Expected `int.*, got `bool`"),
         ({"props": [{"predicate": 0}, {"predicate": 0}]}, "predicate 0 is listed twice"),
         ({"props": [{"predicate": 0, "particles": [5]}]}, "word 5, which is out of range"),
         (argument(1, 1), "empty or outside"),
