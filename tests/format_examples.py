@@ -55,11 +55,20 @@ d/1 0 1 。 PU *)       -  -  - Li * -
 
 #end document
 """,
+    "conll2008": tabbed("""\
+1 我 我 PN PN 我 我 PN 2 SBJ  _     ARG0 ARG0
+2 想 想 VV VV 想 想 VV 0 ROOT 想.01 _    _
+3 看 看 NN VV 看 看 VV 2 COMP 看.02 ARG1 _
+4 书 书 NN NN 书 书 NN 3 OBJ  _     _    ARG1
+
+1 好 好 IJ IJ 好 好 IJ 0 ROOT _
+2 。 。 PU PU 。 。 PU 1 P    _
+"""),
     "conll2009": tabbed("""\
 1 我 我 我 PN PN _ _ 2 2 SBJ  SBJ  _ _     ARG0 ARG0
 2 想 想 想 VV VV _ _ 0 0 ROOT ROOT Y 想.01 _    _
-3 看 看 看 VV NN _ _ 2 2 COMP COMP Y 看.02 ARG1 _
-4 书 书 书 NN NN _ _ 3 2 OBJ  OBJ  _ _     _    ARG1
+3 看 看 看 NN VV _ _ 2 2 COMP COMP Y 看.02 ARG1 _
+4 书 书 书 NN NN _ _ 2 3 OBJ  OBJ  _ _     _    ARG1
 
 1 好 好 好 IJ IJ _ _ 0 0 ROOT ROOT _ _
 2 。 。 。 PU PU _ _ 1 1 P    P    _ _

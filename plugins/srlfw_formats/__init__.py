@@ -3,6 +3,7 @@
 from srlfw import hookimpl
 from srlfw_formats.conll2000 import Conll2000
 from srlfw_formats.conll2005 import Conll2005
+from srlfw_formats.conll2008 import Conll2008
 from srlfw_formats.conll2009 import Conll2009
 from srlfw_formats.conll2012 import Conll2012
 from srlfw_formats.conllu import Conllu
@@ -17,4 +18,7 @@ from srlfw_formats.tct import Tct
 
 @hookimpl
 def srlfw_formats() -> list[type]:
-    return [Jsonl, Props, Conll2005, Conll2012, Conll2009, Conllu, Conll2000, Slashed, Penn, Cpb, Sinica, Tct]
+    return [
+        Jsonl, Props, Conll2005, Conll2012, Conll2008, Conll2009, Conllu, Conll2000, Slashed, Penn, Cpb,
+        Sinica, Tct,
+    ]  # fmt: skip

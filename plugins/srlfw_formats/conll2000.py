@@ -1,13 +1,17 @@
 """CoNLL-2000's chunks: `deficit NN I-NP`."""
 
+import re
 from collections.abc import Sequence
 
 from srlfw import Chunk, RecordError, Sentence
 from srlfw.learning import tags_of
+from srlfw.reading import most
 from srlfw.sentences import PLACEHOLDER
 from srlfw_formats.columns import Columns, fields, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
-from srlfw_formats.iob import has_predicate_tag, is_span_tag, spans_of_tags
+from srlfw_formats.iob import has_predicate_tag, is_span_tag, spans_of_tags, starts_labeled_span
+
+_TAG = re.compile(r"[A-Z][A-Za-z\d$]{0,5}|[a-z]{1,2}|[^\w\s]{1,2}|-[LR]RB-")
 
 
 class Conll2000(Columns):
@@ -20,9 +24,17 @@ class Conll2000(Columns):
     def recognizes(self, lines: Sequence[str]) -> bool:
         rows = list(map(fields, lines))
         last = [row[-1] for row in rows]
+        has_chunks = sum(is_span_tag(tag) or tag == PLACEHOLDER for tag in last[:2]) == 2
+        has_only_tags = len(rows) > 2 and all(len(row) == 2 and _TAG.fullmatch(row[1]) for row in rows)
+        return len(rows[0]) in (2, 3) and (has_chunks or has_only_tags) and not has_predicate_tag(last)
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        rows = list(map(fields, lines))
+        last = [row[-1] for row in rows]
         return (
-            len(rows[0]) in (2, 3)
-            and sum(is_span_tag(tag) or tag == PLACEHOLDER for tag in last[:2]) == 2  # "Plan B" is text
+            len(rows) > 1
+            and most(lambda row: len(row) in (2, 3) and is_span_tag(row[-1]), rows)
+            and any(map(starts_labeled_span, last))
             and not has_predicate_tag(last)
         )
 

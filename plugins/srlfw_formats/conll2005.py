@@ -4,14 +4,16 @@ The task came as a file for each kind of column, which people paste together as 
 known by what it holds, not by its place.
 """
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 
 from srlfw import Argument, Chunk, Proposition, RecordError, Sentence
+from srlfw.reading import most
 from srlfw.sentences import OUTSIDE, PLACEHOLDER, canonical_role
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
-from srlfw_formats.iob import has_predicate_tag, is_span_tag
+from srlfw_formats.iob import has_predicate_tag, is_span_tag, starts_labeled_span
 from srlfw_formats.props import (
     add_rolesets,
     lemma_column,
@@ -21,9 +23,10 @@ from srlfw_formats.props import (
     role_columns,
     sense_column,
 )
-from srlfw_formats.stars import STAR, is_star_cell, read_tree, write_tree
+from srlfw_formats.stars import STAR, is_star_cell, opens_span, read_tree, write_tree
 
 ENTITIES = {"PER", "LOC", "ORG", "MISC"}
+_ROLE = re.compile(r"(?:\(|\b[BIES]-|(?<!\S)(?=ARG|AM-))(A(?:RG)?(?:\d|M\b[-A-Z]*))")
 _ALSO_TAGS = set("BIESV")  # alone, these are likelier to be parts of speech
 
 
@@ -35,19 +38,28 @@ class Conll2005(Columns):
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         rows = list(map(fields, lines))
-        if len(rows[0]) < 2 or _is_numbered(rows) or all(is_star_cell(c) for row in rows for c in row[1:2]):
+        if len(rows[0]) < 2 or _is_numbered(rows) or most(_is_of_props, rows):
             return False
         last = [row[-1] for row in rows]
         if is_span_tag(last[0]):
             return has_predicate_tag(last)
         return last[0] == NONE or any(map(is_star_cell, rows[0][1:]))
 
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        rows = [row for row in map(fields, lines) if not _is_of_props(row)]
+        cells = [cell for row in rows for cell in row[1:]]
+        fitting = [row for row in rows if row[1:] and _ends_row(row[-1])]
+        is_tagged = any(map(starts_labeled_span, cells)) and has_predicate_tag(row[-1] for row in fitting)
+        has_stars = any(map(opens_span, cells)) or most(lambda row: len(row) > 4 and STAR in row[2:4], rows)
+        return 2 * len(fitting) > len(lines) and (is_tagged or has_stars) and not _is_numbered(fitting)
+
     def parse(self, text: str) -> Sentence:
-        words, *columns = split_columns(text)
-        if not columns:
+        words, *every = split_columns(text)
+        if not every:
             raise RecordError("one column, where a row has a word and then at least a lemma or -")
         sentence = Sentence(SPACES.restore_all(words))
-        columns, sentence.props = _take_propositions(columns)
+        columns, sentence.props = _take_propositions(words, every)
+        _refuse_roles(every[: len(every) - sum(prop.args is not None for prop in sentence.props or ())])
         if columns and _is_senses(columns[-1], sentence.props or [], len(columns)):
             senses = columns.pop()
             add_rolesets(sentence.props or [], senses)
@@ -68,6 +80,15 @@ class Conll2005(Columns):
         ])  # fmt: skip
 
 
+def _is_of_props(row: Sequence[str]) -> bool:
+    """Named entities may come second too, but then tags or lemmas follow them."""
+    return all(map(is_star_cell, row[1:]))
+
+
+def _ends_row(cell: str) -> bool:
+    return cell == NONE or is_star_cell(cell) or is_span_tag(cell)
+
+
 def _is_numbered(rows: Sequence[Sequence[str]]) -> bool:
     """Whether these are the rows of a later task, which number their words."""
     first = rows[0]
@@ -84,13 +105,14 @@ def _holds_spans(column: Column) -> bool:
     return 2 * fitting > len(column)
 
 
-def _take_propositions(columns: list[Column]) -> tuple[list[Column], list[Proposition] | None]:
+def _take_propositions(words: Column, columns: list[Column]) -> tuple[list[Column], list[Proposition] | None]:
     """The propositions, and the columns that stand before theirs."""
     first = len(columns)
     while first:
         lemmas, roles = columns[first - 1], columns[first:]
         is_only_tags = len(columns) == 1 and NONE not in lemmas
-        if len(filled(lemmas)) == len(roles) and (NONE in lemmas or first > 1 or len(lemmas) > 2):
+        are_lemmas = NONE in lemmas or first > 1 or len(lemmas) > 2 or (lemmas == words and bool(roles))
+        if len(filled(lemmas)) == len(roles) and are_lemmas:
             return columns[: first - 1], read_propositions(lemmas, roles)
         if not _holds_spans(lemmas):
             if NONE in lemmas or not (roles or is_only_tags):
@@ -112,6 +134,16 @@ def _take_propositions(columns: list[Column]) -> tuple[list[Column], list[Propos
 
 def _looks_like_roles(column: Column) -> bool:
     return is_span_tag(column[0]) or any(canonical_role(s.role).startswith("ARG") for s in read_roles(column))
+
+
+def _refuse_roles(columns: list[Column]) -> None:
+    """Roles among the columns of syntax would be dropped, or read as chunks."""
+    for number, column in enumerate(columns, 2):
+        if role := _ROLE.search(" ".join(column)):
+            raise RecordError(
+                f"column {number} has roles such as {role[1]}, but is no predicate's. Roles come last, in "
+                "brackets like (A0*) or tags like B-A0, after a column of lemmas or with the predicate as V"
+            )
 
 
 def _is_senses(column: Column, props: list[Proposition], place: int) -> bool:

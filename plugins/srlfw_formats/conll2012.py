@@ -7,7 +7,7 @@ at once. OntoNotes has word sense, speaker and named entities before them, and c
 from collections.abc import Iterable, Iterator, Sequence
 
 from srlfw import Proposition, RecordError, Sentence
-from srlfw.reading import Record
+from srlfw.reading import Record, most
 from srlfw.sentences import PLACEHOLDER
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES, tags_read, tags_to_write
@@ -21,7 +21,7 @@ from srlfw_formats.props import (
     role_columns,
     sense_column,
 )
-from srlfw_formats.stars import STAR, read_tree, write_tree
+from srlfw_formats.stars import STAR, is_star_cell, read_tree, write_tree
 
 MASKED_WORD = "[WORD]"
 SHARED_COLUMNS = 8
@@ -36,10 +36,7 @@ class Conll2012(Columns):
     suffixes = (".conll2012", ".gold_conll", ".gold_skel", ".v4_gold_conll", ".v4_auto_conll")
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        row = fields(lines[0])
-        return lines[0].startswith(_MARKERS) or (
-            len(row) >= SHARED_COLUMNS and row[1].isdecimal() and row[2] in ("0", "1") and STAR in row[5]
-        )
+        return lines[0].startswith(_MARKERS) or most(_is_row, list(map(fields, lines)))
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return super().records("\n" if line.lstrip().startswith(_MARKERS) else line for line in lines)
@@ -73,6 +70,11 @@ class Conll2012(Columns):
             lemmas, sense_column(sentence, lemmas, PLACEHOLDER), none, none, [STAR] * length,
             *role_columns(sentence), none,
         ])  # fmt: skip
+
+
+def _is_row(row: Sequence[str]) -> bool:
+    is_numbered = len(row) >= SHARED_COLUMNS and row[1].isdecimal() and row[2].isdecimal()
+    return is_numbered and is_star_cell(row[5]) and (NONE in row or row[5] != STAR or STAR in row[-1])
 
 
 def _check_numbers(numbers: Column) -> None:

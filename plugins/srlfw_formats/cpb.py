@@ -4,6 +4,9 @@ import re
 from collections.abc import Sequence
 
 from srlfw import Format, RecordError, Sentence
+from srlfw.reading import most
+
+_LINE = re.compile(r"\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+\S+\s+\d+:\d+\S*-[A-Za-z]")
 
 
 class Cpb(Format):
@@ -12,7 +15,7 @@ class Cpb(Format):
     name = "cpb"
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        return bool(re.match(r"\S+\s+\d+\s+\d+\s+\S+\s+\S+\s+\S+\s+\d+:\d+\S*-", lines[0]))
+        return most(_LINE.match, lines)
 
     def parse(self, text: str) -> Sentence:
         raise RecordError(

@@ -1,16 +1,45 @@
-"""What `conll2009` and `conllu` share: a dependency tree, and roles that sit on head words."""
+"""What `conll2008`, `conll2009` and `conllu` share: a dependency tree, and roles that sit on head words."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from srlfw import Argument, Proposition, RecordError, Sentence
+from srlfw.reading import Record, most
 from srlfw.sentences import PLACEHOLDER, dependency_heads, head_word
-from srlfw_formats.columns import Column
+from srlfw_formats.columns import NONE, Column, Columns, tab_fields
 from srlfw_formats.escapes import SPACES, Escapes
 from srlfw_formats.props import in_order
 
 LEMMAS = "lemmas"
+IS_PREDICATE = "Y"
 UNKNOWN_SENSE = ".XX"  # as PropBank writes it
+OTHER_ROW = re.compile(r"(\d{1,9})([-.])\d+\s")  # a multiword token, or an empty node
 _ROLES = Escapes("|")  # a bar joins two roles on one word
+
+
+class Numbered(Columns):
+    """Rows that start with their word's number, under any lines of comment."""
+
+    def fits(self, row: Sequence[str]) -> bool:
+        """Whether a numbered row has this format's columns."""
+        raise NotImplementedError
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        rows = [tab_fields(line) for line in lines if not line.startswith("#") and not OTHER_ROW.match(line)]
+        # Prose may number its lines, but has neither blank cells nor so many tabs.
+        is_table = any(PLACEHOLDER in row or row.count(NONE) > 2 for row in rows) or most(_has_tabs, lines)
+        return is_table and most(lambda row: row[0].isdecimal() and self.fits(row), rows)
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        return super().records("\n" if line.lstrip().startswith("#") else line for line in lines)
+
+
+def _has_tabs(line: str) -> bool:
+    return line.count("\t") > 6
+
+
+def is_head(cell: str) -> bool:
+    return cell.isdecimal() or cell in (PLACEHOLDER, NONE)
 
 
 def cells_to_write(texts: Sequence[str]) -> Column:

@@ -9,6 +9,7 @@ from srlfw.sentences import OUTSIDE, PREDICATE_ROLE, marks_predicate
 
 UNLABELED = "X"
 _TAG = re.compile(r"O|[BIESLU]-.+|[BIES]|rel|REL|V")
+_LABELED = re.compile(r"[BI]-[A-Z][A-Z\d][-A-Z\d]*|[BI]-[a-z]{4,}|S-A(?:RG)?[\dM].*|[BS]-V")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -20,6 +21,11 @@ def _edge_and_label(tag: str) -> tuple[str, str] | None:
 
 def is_span_tag(tag: str) -> bool:
     return _edge_and_label(tag) is not None
+
+
+def starts_labeled_span(tag: str) -> bool:
+    """Whether a tag is like `B-NP` or `I-A0`, and not like the `B`, `B-52` or `E-mail` of prose."""
+    return bool(_LABELED.fullmatch(tag))
 
 
 def spans_of_tags(tags: Iterable[str]) -> list[Argument]:

@@ -1,15 +1,26 @@
 """srlfw's own format, which holds everything."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 
 from msgspec import json
 
 from srlfw import Format, Sentence, from_json, to_json
 from srlfw.reading import Record
+from srlfw_formats.json_values import values
+
+_ARRAY = re.compile(r'\[\s*(?:[]{"]|$)')
+_OPEN_RECORD = re.compile(r"\{(?:\s*|.*[,[{])")
+_START = re.compile(
+    r"""(?:\[\s*)?\{\s*["'][^"'\n]*["']\s*:"""  # an object, or an array of them
+    r'|\[\s*(?:"(?:[^"\\]|\\.)*+"\s*(?:,\s*"|\]\Z)|\]\Z)'  # an array of strings
+)
+_LINE = re.compile(r"""[][{}"]|(?:[-\d.]+|true|false|null),?$""")
 
 
 class Jsonl(Format):
-    """One JSON object a sentence."""
+    """One JSON object a sentence: on a line of its own, or in one array."""
 
     name = "jsonl"
     suffixes = (".jsonl", ".ndjson", ".json")
@@ -17,6 +28,23 @@ class Jsonl(Format):
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         return lines[0].startswith("{")
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        starts = _START.match("\n".join(lines)) or (len(lines) > 2 and any(map(_START.match, lines)))
+        return bool(starts) and 2 * sum(bool(_LINE.match(line)) for line in lines) >= len(lines)
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        numbered = ((number, line) for number, line in enumerate(lines, 1) if line.strip(" \t\n"))
+        if not (head := list(islice(numbered, 1))):
+            return
+        first = head[0][1].strip()
+        if _OPEN_RECORD.fullmatch(first):  # or else a record that was cut short, with whole ones after it
+            head += islice(numbered, 1)
+        runs_on = len(head) > 1 and head[1][1].lstrip().startswith('"')
+        if runs_on or _ARRAY.match(first):
+            yield from values(chain(head, numbered), in_array=not runs_on)
+        else:
+            yield from (Record(number, line.strip(" \t\n")) for number, line in chain(head, numbered))
 
     def parse(self, text: str) -> Sentence:
         return from_json(text)

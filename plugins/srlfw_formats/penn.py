@@ -7,7 +7,7 @@ from functools import lru_cache
 from pydantic import Field
 
 from srlfw import Format, RecordError, Sentence, Tree
-from srlfw.reading import Record
+from srlfw.reading import Record, most
 from srlfw.sentences import MAX_TREE_DEPTH
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TOO_DEEP, balanced, root_of
@@ -17,6 +17,8 @@ _BRACKETS = Escapes("()")
 _PIECE = re.compile(r"\s*+([^\s)]*+)\s*+(?:([^\s)]++)\s*+\)([\s)]*+))?", re.ASCII)
 _TAG = re.compile(r"<(/?)([?!]?[\w-]*+)[^<>]*+>")
 _CLOSING_TAGS = re.compile(r"(?<=\))(?:\s*+</\w+>)++\s*+$")
+_TREE_LINE = re.compile(r"(?:<[^<>]*>\s*)*+[()].*?(?:[()>]|\([-=|\w]+)", re.ASCII)
+_LEAF_IN_PHRASE = re.compile(r"(?a)\((?:[A-Z_][^\s()]*+)?\s*+\([A-Z_][^\s()]*+\s++[^\s()]++\s*+\)\s*+[()]")
 _HEADERS = {"DOCID", "DOCNO", "DOCTYPE", "HEADER", "DATE", "DATETIME", "DATE_TIME", "ENDTIME", "END_TIME"}
 
 
@@ -31,6 +33,10 @@ class Penn(Format):
     def recognizes(self, lines: Sequence[str]) -> bool:
         start = re.sub(r"<[^<>]*>", "", "\n".join(lines)) if lines[0].startswith(("<", "*x*")) else lines[0]
         return bool(re.search(r"^\s*\(\s*(\(|$|[^\s()*]+\s*(\(|$|\s[^\s()]+\)$))", start, re.MULTILINE))
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        trees = [line for line in lines if not line.startswith(("<", "*x*")) or "(" in line]
+        return most(_TREE_LINE.fullmatch, trees) and bool(_LEAF_IN_PHRASE.search(" ".join(trees)))
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return balanced(_without_markup(lines), lambda line: line.count("(") - line.count(")"))

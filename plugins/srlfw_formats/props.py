@@ -7,7 +7,7 @@ from srlfw.sentences import PLACEHOLDER, marks_predicate
 from srlfw_formats.columns import NONE, Column, Columns, fields, filled, join_columns, split_columns
 from srlfw_formats.escapes import SPACES
 from srlfw_formats.iob import is_span_tag, spans_of_tags
-from srlfw_formats.stars import is_star_cell, read_spans, write_proposition
+from srlfw_formats.stars import is_star_cell, opens_span, read_spans, write_proposition
 
 
 class Props(Columns):
@@ -19,7 +19,13 @@ class Props(Columns):
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         rows = list(map(fields, lines))
-        return any(row[0] == NONE for row in rows) and all(is_star_cell(c) for row in rows for c in row[1:2])
+        has_dashes = 3 * sum(row[0] == NONE for row in rows) > len(rows)
+        return has_dashes and all(is_star_cell(cell) for row in rows for cell in row[1:2])
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        rows = list(map(fields, lines))
+        fitting = [row for row in rows if row == [NONE] or (row[1:] and all(map(is_star_cell, row[1:])))]
+        return 2 * len(fitting) > len(rows) and any(opens_span(cell) for row in fitting for cell in row[1:])
 
     def parse(self, text: str) -> Sentence:
         lemmas, *columns = split_columns(text)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from srlfw import Argument, Format, Proposition, RecordError, Sentence, Tree
+from srlfw.reading import most
 from srlfw.sentences import PLACEHOLDER, span_of
 from srlfw_formats.escapes import Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TreeBuilder
@@ -21,6 +22,8 @@ CATEGORIES = {
 }
 
 _NUMBER = re.compile(r"#([^\s\]]*+\]?)\s*+")
+_START = re.compile(r"(?:#[^\s\]]*+\]?\s*+)?[A-Za-z_][^\s(){]*+\([A-Za-z_][^\s():]*+:")
+_LINE = re.compile(_START.pattern + r"[A-Za-z_][^\s():]*+[:(].*\)(?:\s*+#.*)?")
 _TAIL = re.compile(r"\)\s*+#")
 _CATEGORY = re.compile(r"\([A-Z]++\)$")
 _TOKEN = re.compile(r"([^()|]+)(\(?)|([()])")
@@ -36,7 +39,10 @@ class Sinica(Format):
     suffixes = (".sinica",)
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        return bool(re.match(r"(#\S+\s+)?[A-Za-z_][^\s(){]*\([A-Za-z_][^\s():]*:", lines[0]))
+        return bool(_START.match(lines[0]))
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        return most(_LINE.fullmatch, lines)
 
     def parse(self, text: str) -> Sentence:
         sentence = Sentence()

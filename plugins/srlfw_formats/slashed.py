@@ -1,10 +1,11 @@
 """A proposition on one line: `我/PN/S-ARG0 看/VV/rel 书/NN/S-ARG1`."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from srlfw import Format, Proposition, RecordError, Sentence
 from srlfw.learning import span_tags
-from srlfw.reading import Record
+from srlfw.reading import Record, most
 from srlfw.sentences import CONTINUATION, OUTSIDE, PREDICATE_ROLE
 from srlfw_formats.columns import fields
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
@@ -14,6 +15,8 @@ from srlfw_formats.repeats import join_repeats
 
 PREDICATE_TAG = "rel"
 _NAMES = Escapes("/")  # a word seldom needs them, as slashes count from the right
+_LINE = re.compile(r"(?:\S+/\S+(?:\s+|$))++", re.ASCII)
+_ROLE = re.compile(r"(?<![^ ])(?!\w+://)[^ ]+/[^ /]+/(?:rel|[BS]-A(?:RG)?[\dM]\S*|B-V)(?![^ ])")
 
 
 class Slashed(Format):
@@ -36,12 +39,21 @@ class Slashed(Format):
             and not any(" [" in f" {line}" and line.endswith("]") for line in lines)
         )
 
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        return most(_LINE.fullmatch, lines) and any(" " in line and _ROLE.search(line) for line in lines)
+
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return join_repeats(super().records(lines), self.parse)
 
     def parse(self, text: str) -> Sentence:
         tokens = fields(text)
         parts = [token.rsplit("/", 2) for token in tokens]
+        if _marks_only_predicate(parts):
+            bare = [token.removesuffix(f"/{PREDICATE_TAG}") for token in tokens]
+            words, tags = _columns(tokens, [token.rsplit("/", 1) for token in bare], "word/TAG")
+            first, *others = [word for word, token in enumerate(tokens) if token != bare[word]]
+            props = [Proposition(first, particles=others or None)]
+            return Sentence(_NAMES.restore_all(words), tags_read(tags, _NAMES), props=props)
         if not _has_roles(parts):
             words, tags = _columns(tokens, [token.rsplit("/", 1) for token in tokens], "word/TAG")
             return Sentence(_NAMES.restore_all(words), tags_read(tags, _NAMES))
@@ -62,8 +74,19 @@ class Slashed(Format):
             line = _line(*columns)
             is_misread = _has_roles([token.rsplit("/", 2) for token in fields(line.rstrip("\n"))])
             return _line(_NAMES.spell_all(sentence.words), columns[1]) if is_misread else line
-        lines = [_line(*columns, _role_tags(prop, length)) for prop in in_order(sentence)]
+        lines = [
+            _line(*columns, _role_tags(prop, length))
+            if prop.args is not None
+            else _line(_NAMES.spell_all(sentence.words), _with_predicate(columns[1], prop))
+            for prop in in_order(sentence)
+        ]
         return "".join(lines) or _line(*columns, [OUTSIDE] * length)
+
+
+def _marks_only_predicate(parts: list[list[str]]) -> bool:
+    """Whether this is a line of a blind test file, where only the predicate has a third field."""
+    roles = [part[2] for part in parts if len(part) == 3]
+    return len(roles) < len(parts) and set(filter(is_span_tag, roles)) == {PREDICATE_TAG}
 
 
 def _has_roles(parts: list[list[str]]) -> bool:
@@ -89,6 +112,11 @@ def _columns(tokens: list[str], parts: list[list[str]], shape: str) -> list[tupl
 
 def _line(*columns: Sequence[str]) -> str:
     return " ".join(map("/".join, zip(*columns, strict=True))) + "\n"
+
+
+def _with_predicate(tags: Sequence[str], prop: Proposition) -> list[str]:
+    own = {prop.predicate, *(word for word in prop.particles or () if word > prop.predicate)}
+    return [f"{tag}/{PREDICATE_TAG}" if word in own else tag for word, tag in enumerate(tags)]
 
 
 def _role_tags(prop: Proposition, length: int) -> list[str]:

@@ -21,6 +21,11 @@ def is_star_cell(cell: str) -> bool:
     return bool(_CELL.fullmatch(cell))
 
 
+def opens_span(cell: str) -> bool:
+    """Whether a cell is like `(A0*`, which prose has no use for."""
+    return cell[0] == "(" and cell[1:2].isalpha() and is_star_cell(cell)
+
+
 @lru_cache(maxsize=1 << 14)
 def _brackets(cell: str) -> tuple[list[str], list[str]]:
     """The labels that a cell opens, and those that it closes, which only the older `*A0)` names."""

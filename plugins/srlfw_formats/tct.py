@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from srlfw import Format, RecordError, Sentence, Tree
-from srlfw.reading import Record
+from srlfw.reading import Record, most
 from srlfw_formats.columns import fields
 from srlfw_formats.escapes import SPACES, Escapes, tags_read, tags_to_write
 from srlfw_formats.trees import TreeBuilder, balanced
 
 _NAMES = Escapes("[]/")  # of labels and tags; a word needs none, as the token's last slash ends it
+_LINE = re.compile(r"(?:\d+\s+)?(?:(?:\S+/\S+|\[\S+|\]+)(?:\s+|$))++", re.ASCII)
+_OPENS, _WORD = r"\[[A-Za-z][-=\w]*+ ++", r"(?<!\S)\S+/[A-Za-z_]\w*+ ++"
+_PHRASE = re.compile(rf"{_OPENS}{_WORD}(?:{_WORD}|\] *+[][]|{_OPENS}{_WORD})|{_OPENS * 2}{_WORD}", re.ASCII)
 
 
 class Tct(Format):
@@ -22,6 +25,9 @@ class Tct(Format):
         return any(
             re.match(r"(\d+\s+)?\[[^\s/\]]+\s.*/|\d+ \S+/\S+( \S+/\S+)*+$", line) for line in lines[:20]
         )
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        return most(_LINE.fullmatch, lines) and bool(_PHRASE.search(" ".join(lines)))
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return balanced(enumerate(lines, 1), _depth_change)

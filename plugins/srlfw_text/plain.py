@@ -1,9 +1,16 @@
 """Text as people write it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from srlfw import Format, Sentence
-from srlfw.reading import Record
+from srlfw.reading import Record, most
+
+MAX_MEAN_WORD = 2.5  # characters; the bakeoffs' corpora have about 1.6
+
+_PROSE = re.compile(r'[^\t{"][^\t]*[^\W\d][。！？.!?][”」"]?')
+_STOP = re.compile("[，。！？；]")
+_CHINESE_WORD = re.compile("[\u3001-\u9fff\uff01-\uff5e]+")
 
 
 class PlainText(Format):
@@ -13,8 +20,10 @@ class PlainText(Format):
     holds_raw_text = True
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        """Anything but a table."""
-        return len(lines) < 2 or not all("\t" in line for line in lines if not line.startswith("#"))
+        return True
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        return most(_PROSE.fullmatch, lines)
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         """Spaces before the text stay, since offsets count them."""
@@ -32,6 +41,24 @@ class Segmented(Format):
 
     name = "segmented"
     suffixes = (".seg",)
+
+    def recognizes(self, lines: Sequence[str]) -> bool:
+        """Only Chinese shows it, since other prose has spaces too."""
+        words = " ".join(lines).split()
+        is_spaced = len(words) > 2 * len(lines) and len("".join(words)) < MAX_MEAN_WORD * len(words)
+        return is_spaced and most(_CHINESE_WORD.fullmatch, words) and not any("\t" in line for line in lines)
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        """Subtitles and verse have spaces, but not around their punctuation or between most words."""
+        words = " ".join(lines).split()
+        marks = [word for word in words if _STOP.search(word)]
+        return (
+            len(lines) > 1
+            and self.recognizes(lines)
+            and 2 * len(marks) >= len(lines)
+            and sum(len(mark) > 1 for mark in marks) <= len(marks) / 20
+            and any(len(word) > 1 and _CHINESE_WORD.fullmatch(word) for word in words)
+        )
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         return (record for record in super().records(lines) if not record.text.isspace())

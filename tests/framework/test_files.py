@@ -97,7 +97,7 @@ def test_line_limit(monkeypatch):
 
 
 def test_unclear_shape_asks_for_the_format():
-    Path("a.dat").write_text("1,2,3\n4,5,6\n")
+    Path("a.dat").write_text("one two\nthree\n")
     with pytest.raises(srlfw.SrlfwError, match=r"cannot tell the format of a.dat; give --format \(.*conllu"):
         list(srlfw.read("a.dat"))
 

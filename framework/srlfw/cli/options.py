@@ -41,7 +41,7 @@ ModelPath = Annotated[
 CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
 ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]
 FormatName = Annotated[
-    str | None, Option("--format", help="The input's format, where its name and shape leave doubt.")
+    str | None, Option("--format", help="The input's format, with any options: conllu:tags=xpos.")
 ]
 Encoding = Annotated[str | None, Option(help="The input's encoding, if not UTF-8, UTF-16, GB18030 or Big5.")]
 Jobs = Annotated[int, Option(min=1, max=1024, help="How many cores to use. Results do not depend on it.")]

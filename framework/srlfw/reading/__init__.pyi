@@ -8,3 +8,4 @@ from .downloads import cache_folder as cache_folder
 from .formats import MAX_RECORD_LINES as MAX_RECORD_LINES
 from .formats import Record as Record
 from .formats import blocks as blocks
+from .formats import most as most

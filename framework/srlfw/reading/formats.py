@@ -1,16 +1,18 @@
 """The contract of a file format."""
 
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from srlfw.errors import RecordError, SrlfwError
 from srlfw.files import decode_lines
 from srlfw.parallel import batches_by, collection_paused
-from srlfw.plugins.component import Component
+from srlfw.plugins.component import Component, Scope
 from srlfw.sentences.annotations import MAX_SENTENCE_WORDS
 from srlfw.sentences.sentence import Origin, Sentence
+
+T = TypeVar("T")
 
 MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
 PARSED_CHARACTERS = 50_000  # at a time
@@ -25,18 +27,46 @@ class Record(NamedTuple):
     repeats: tuple[tuple[int, str], ...] = ()  # the same sentence again, for each further predicate
 
 
+class MalformedFile(SrlfwError):
+    """A `RecordError` that has been given its file and line."""
+
+
 class Format(Component):
-    """Reading has two steps, so that the costly one, `parse`, can run in other processes."""
+    """A way of writing sentences in a file.
+
+    Reading has two steps, `records` and `parse`, so that the costly one can run in other processes.
+
+    Attributes:
+        suffixes: Those of file names that suggest it.
+        encoding: The one that its files have. By default, each file's own is recognized.
+        lossless: Whether it holds everything. If not, what is written is read back, to name what was lost.
+        holds_raw_text: Whether it is prose, and so is taken only where no other format fits.
+    """
 
     kind = "format"
     suffixes: ClassVar[tuple[str, ...]] = ()
-    encoding: ClassVar[str | None] = None  # by default, it is recognized
-    lossless: ClassVar[bool] = False  # if not, what is written is read back, to name what was lost
-    holds_raw_text: ClassVar[bool] = False  # so it is taken only where no other format fits
+    encoding: ClassVar[str | None] = None
+    lossless: ClassVar[bool] = False
+    holds_raw_text: ClassVar[bool] = False
+
+    @classmethod
+    def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
+        """Options may follow the name, as a command line needs: `conllu:tags=xpos,roles=spans`."""
+        if isinstance(table, str) and ":" in table:
+            name, _, options = table.partition(":")
+            table = dict(option.partition("=")[::2] for option in options.split(",")) | {"name": name}
+        return super()._from_table(table, handler, scope)
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         """Whether a file looks like this format, from its first lines that are not blank."""
         return False
+
+    def is_unmistakable(self, lines: Sequence[str]) -> bool:
+        """Whether those lines are like this format in a way that prose cannot be by accident.
+
+        A few bad lines should not hide that. Here, `recognizes` is taken at its word.
+        """
+        return self.recognizes(lines)
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
         """Cut a file into records. Here, each line that is not blank is one.
@@ -68,7 +98,7 @@ class Format(Component):
         try:
             sentence = self.parse(record.text).check()
         except RecordError as error:
-            raise SrlfwError(f"{Origin(source, record.line + error.line)}: {error}") from None
+            raise MalformedFile(f"{Origin(source, record.line + error.line)}: {error}") from None
         sentence.origin = Origin(source, record.line)
         if record.document is not None:
             sentence.document = record.document
@@ -105,7 +135,7 @@ class Format(Component):
         try:
             yield from self.records(lines)
         except RecordError as error:
-            raise SrlfwError(f"{Origin(source, error.line)}: {error}") from None
+            raise MalformedFile(f"{Origin(source, error.line)}: {error}") from None
 
     def sentences(self, records: Iterable[Record], source: str) -> Iterator[Sentence]:
         for batch in batches_by(records, lambda record: len(record.text), PARSED_CHARACTERS):
@@ -118,6 +148,11 @@ class Format(Component):
 
     def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
         return list(self.read(decode_lines(io.BytesIO(content), source, encoding or self.encoding), source))
+
+
+def most(test: Callable[[T], object], lines: Sequence[T]) -> bool:
+    """Whether the test holds of more than half of the lines."""
+    return 2 * sum(map(bool, map(test, lines))) > len(lines)
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Record]:

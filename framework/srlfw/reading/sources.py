@@ -1,4 +1,4 @@
-"""Reading a file of sentences, in the format that is named or that its name and shape show."""
+"""Reading a file of sentences, in the format that is named or that its name and content show."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -6,12 +6,15 @@ from dataclasses import dataclass
 from itertools import chain, repeat
 
 from srlfw.errors import SrlfwError
-from srlfw.files import PathLike, decode_lines, display_name, open_bytes, plain_suffix
+from srlfw.files import PathLike, decode_lines, display_name, open_bytes
 from srlfw.plugins.registry import Registry
-from srlfw.reading.formats import Format, Record
+from srlfw.reading.formats import Format, MalformedFile, Record
+from srlfw.reading.recognition import every_format, named_by_suffix, recognize
 from srlfw.sentences.sentence import Sentence
 
-SNIFFED_CHARACTERS = 1 << 15
+# How much of a file is looked at to tell its format.
+START_CHARACTERS = 1 << 15
+START_LINES = 500
 
 
 @dataclass(frozen=True)
@@ -37,17 +40,24 @@ def open_source(
     raw_text: bool = False,
     lenient: bool = False,
 ) -> Iterator[Source]:
-    """With `raw_text`, a file of no other shape is text. If `lenient`, bad bytes become lone surrogates."""
+    """Open a file as `read` does.
+
+    With `raw_text`, it is prose unless it is plainly something else. If `lenient`, bad bytes become
+    lone surrogates.
+    """
     name = display_name(path)
-    choices = _choices(path, registry, format)
+    given = registry.create(Format, format) if format and isinstance(format, str) else format
+    expected = [given] if given else named_by_suffix(path, every_format(registry))
+    encoding = encoding or (expected[0].encoding if expected else None)
     with open_bytes(path) as stream:
-        encoding = encoding or (choices[0].encoding if len(choices) == 1 else None)
         lines = decode_lines(stream, name, encoding, "surrogateescape" if lenient else "strict")
-        chosen = choices[0]
-        if len(choices) > 1:
-            start, lines = _look_ahead(lines, 1 if stream.isatty() else SNIFFED_CHARACTERS)
-            chosen = _recognize(start, choices, name, raw_text)
-        yield Source(name, chosen, chosen.cut(lines, name), stream.isatty())
+        start, lines = ([], lines) if given else _look_ahead(lines, 1 if stream.isatty() else START_LINES)
+        chosen = given or recognize(path, start, registry, raw_text)
+        try:
+            yield Source(name, chosen, chosen.cut(lines, name), stream.isatty())
+        except MalformedFile as error:
+            advice = f"\nThe file was taken for {chosen.name}. If it is something else, give --format."
+            raise SrlfwError(f"{error}{'' if given else advice}") from None
 
 
 def read(
@@ -57,51 +67,27 @@ def read(
     *,
     registry: Registry | None = None,
 ) -> Iterator[Sentence]:
-    """Stream the sentences of a file, which may be compressed, or of standard input (`-`)."""
+    """Stream the sentences of a file.
+
+    Args:
+        path: A file, which may be compressed, or `-` for standard input.
+        format: A format, or its name with any options: `conllu:tags=xpos`. By default, it is recognized.
+        encoding: By default, whichever of UTF-8, UTF-16, GB18030 and Big5 the file is in.
+        registry: The plugins to use; by default, all that are installed.
+    """
     with open_source(path, registry or Registry(), format, encoding) as source:
         yield from source
 
 
-def _choices(path: PathLike, registry: Registry, format: str | Format | None) -> list[Format]:
-    if format:
-        return [registry.create(Format, format) if isinstance(format, str) else format]
-    formats = every_format(registry)
-    return named_by_suffix(path, formats) or formats
-
-
-def every_format(registry: Registry) -> list[Format]:
-    return [registry.create(Format, name) for name in registry.names("format")]
-
-
-def named_by_suffix(path: PathLike, formats: list[Format]) -> list[Format]:
-    suffix = plain_suffix(path)
-    return [format for format in formats if suffix in format.suffixes]
-
-
-def _look_ahead(lines: Iterator[str], characters: int) -> tuple[list[str], Iterator[str]]:
-    """The first lines that are not blank, and all the lines from the start. A pipe cannot be rewound."""
+def _look_ahead(lines: Iterator[str], count: int) -> tuple[list[str], Iterator[str]]:
+    """The first lines after any blank ones, and all the lines from the start. A pipe cannot be rewound."""
     held: list[str] = []
-    leading = 0
+    leading = characters = 0
     for line in lines:
         if not held and line.isspace():
             leading += 1
             continue
         held.append(line)
-        if (characters := characters - len(line)) <= 0:
+        if len(held) == count or (characters := characters + len(line)) >= START_CHARACTERS:
             break
-    start = [line.strip(" \t\n")[:SNIFFED_CHARACTERS] for line in held if not line.isspace()]
-    return start, chain(repeat("\n", leading), held, lines)
-
-
-def _recognize(lines: list[str], formats: list[Format], name: str, raw_text: bool) -> Format:
-    if not lines:
-        return formats[0]  # nothing, in any format
-    shaped = [format for format in formats if not format.holds_raw_text]
-    fitting = [format for format in shaped if format.recognizes(lines)]
-    # A file with one bad line at its top is not thereby raw text.
-    if raw_text and not fitting and not (len(lines) > 2 and any(f.recognizes(lines[1:]) for f in shaped)):
-        fitting = [format for format in formats if format.holds_raw_text and format.recognizes(lines)]
-    if len(fitting) != 1:
-        choices = ", ".join(sorted(format.name for format in fitting or formats))
-        raise SrlfwError(f"cannot tell the format of {name}; give --format ({choices})")
-    return fitting[0]
+    return held, chain(repeat("\n", leading), held, lines)

@@ -1,5 +1,6 @@
 """A sentence as a line of JSON, and back. Keys that srlfw does not know pass through."""
 
+import re
 from collections.abc import Iterator
 from itertools import count
 from typing import Any, Required, TypedDict
@@ -11,6 +12,9 @@ from srlfw.sentences.annotations import Argument, Chunk, Proposition
 from srlfw.sentences.corrections import CHARACTER_KEYS, by_characters, on_words
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.tree import MAX_TREE_DEPTH, Tree
+
+# Any escape, or a whole surrogate pair, is passed over. The group is half a pair.
+_ESCAPE = re.compile(r"(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f][\da-f]{2})|\\.")
 
 
 class _Chunk(TypedDict):
@@ -225,6 +229,10 @@ def from_json(line: str) -> Sentence:
     try:
         return from_record(msgspec.json.decode(line))
     except msgspec.DecodeError as error:
+        if half := next(filter(None, _ESCAPE.findall(line)), None):
+            raise RecordError(
+                f"{half} is half of a character, as is left when an emoji is cut in two; remove it"
+            ) from None
         raise RecordError(f"{error}; each line must be one whole JSON object") from None
     except RecursionError:
         raise RecordError(f"the JSON is nested too deep; a tree's limit is {MAX_TREE_DEPTH} levels") from None

@@ -17,7 +17,8 @@ from srlfw.parallel import batches_by, end_with_parent, map_in_order, tune_proce
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
 from srlfw.reading.formats import Format, Record
-from srlfw.reading.sources import every_format, named_by_suffix, open_source
+from srlfw.reading.recognition import every_format, named_by_suffix
+from srlfw.reading.sources import open_source
 from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
 from srlfw.storage import content_key

@@ -17,6 +17,7 @@ HOLDS = {
     "props": "spans",
     "conll2005": "words pos tree spans",
     "conll2012": "words pos tree spans",
+    "conll2008": "words pos head_words",
     "conll2009": "words pos head_words",
     "conllu": "words pos head_words",
     "conll2000": "words pos chunks",
@@ -178,7 +179,9 @@ def test_damaged_file_gives_sentences_or_names_its_line(format):
     assert refused > 100
 
 
-@pytest.mark.parametrize("format", ["props", "conll2005", "conll2012", "conll2009", "conllu"])
+@pytest.mark.parametrize(
+    "format", ["props", "conll2005", "conll2012", "conll2008", "conll2009", "conllu", "slashed"]
+)
 def test_predicates_without_arguments_stay_unknown(format):
     (after,) = parse(format, write(format, [Sentence(["a", "b"], ["X", "Y"], props=[Proposition(1)])]))
     assert roles(after) == {1: None}

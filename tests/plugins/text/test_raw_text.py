@@ -103,7 +103,7 @@ def test_text_needs_no_format(cli, text_run, line):
 
 
 def test_a_table_is_not_taken_for_text(cli, text_run):
-    assert "cannot tell the format" in cli("label", text_run.folder, stdin="1\t他来\n2\t她走\n").err
+    assert "is a TSV table" in cli("label", text_run.folder, stdin="1\t他来\n2\t她走\n").err
 
 
 def test_a_model_that_needs_words_says_what_to_train(cli, sample_run):
