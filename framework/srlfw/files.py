@@ -32,6 +32,13 @@ _PAIR = re.compile(rb"(?s)[\x81-\xff].")
 _CHINESE = re.compile(rb"(?:[\xa1-\xfe][@-\xfe]){2}|(?<![A-Za-z])[\xa1-\xfe]{2}")  # unlike "naïve" or "Größe"
 
 
+def cache_folder() -> Path:
+    """Where downloads, and other files that can be made again, are kept."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("SRLFW_CACHE") or user_cache_path("srlfw"))
+
+
 def display_name(path: PathLike) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 

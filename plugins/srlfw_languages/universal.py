@@ -1,13 +1,12 @@
 """The tags of Universal Dependencies, in any language."""
 
-from srlfw import Language
-from srlfw_languages.chinese import Chinese, fold
+from srlfw_languages.chinese import Chinese
 
 # CONJ is version 1's name for CCONJ.
 TAGS = "ADJ ADP ADV AUX CCONJ CONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
-class Universal(Language):
+class Universal(Chinese):  # which it may be
     """Any language with Universal Dependencies' tags (NOUN, VERB, ADP, ...)."""
 
     name = "universal"
@@ -29,12 +28,8 @@ class Universal(Language):
     def coarse_tag(self, tag: str) -> str:
         return tag
 
-    def normalize(self, word: str) -> str:
-        """The language may be Chinese. Other scripts are not touched."""
-        return fold(word)
 
-
-class UniversalChinese(Chinese, Universal):
+class UniversalChinese(Universal):
     """Chinese with Universal Dependencies' tags, and no spaces between words. A corpus TOML must name it."""
 
     name = "zh_universal"

@@ -12,6 +12,7 @@ from srlfw import Column, Ints, Texts
 from srlfw.arrays import Floats, Hashes
 from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary, kernel
+from srlfw.text import is_letter, is_numeric
 
 CLUE_PRIOR = np.float32(5)  # a clue that this many words have is believed by half
 _TINY = np.float32(1e-20)
@@ -19,7 +20,7 @@ _TINY = np.float32(1e-20)
 
 def shape(word: str) -> str:
     """The kinds of its characters, and its length up to four."""
-    kinds = ("9" if c.isnumeric() else "A" if c.isupper() else "a" if c.isalpha() else "-" for c in word)
+    kinds = ("9" if is_numeric(c) else "A" if c.isupper() else "a" if is_letter(c) else "-" for c in word)
     return "".join(dict.fromkeys(kinds)) + str(min(len(word), 4))
 
 

@@ -4,6 +4,7 @@ from itertools import groupby
 
 from srlfw import Batch, Column, TemplateGroup, Texts, Units, template
 from srlfw.features import once
+from srlfw.text import is_letter, is_numeric
 from srlfw_templates.spelling import first_characters, last_characters, lowercase_words
 
 
@@ -61,9 +62,9 @@ def _shapes(batch: Batch) -> Texts:
 
 
 def _kind(character: str) -> str:
-    if character.isnumeric():
+    if is_numeric(character):
         return "0" if character.isdigit() else "一"
-    if character.isalpha():
+    if is_letter(character):
         return "A" if character.isupper() else "a" if character.islower() else "字"
     return character
 

@@ -5,6 +5,7 @@ import numpy as np
 from srlfw import Column, Ints, TemplateGroup, Units, template
 from srlfw.arrays import ranges, rows_of
 from srlfw.features import once
+from srlfw.text import is_numeric
 from srlfw_text.lexicon import LexicalUnits
 
 LENGTHS = np.arange(2, 7)[:, None]  # of the lexicon's words that are looked for, in pieces
@@ -15,13 +16,9 @@ def _general(piece: str) -> str:
 
 
 def _kind(piece: str) -> str:
-    return (
-        "一"
-        if piece.isnumeric() and not piece.isdecimal()
-        else "字"
-        if _general(piece) == piece > "~"
-        else _general(piece)
-    )
+    if is_numeric(piece) and not piece.isdecimal():
+        return "一"
+    return "字" if _general(piece) == piece > "~" else _general(piece)
 
 
 class Characters(TemplateGroup):

@@ -5,12 +5,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from srlfw import Column, Ints, TemplateGroup, Texts, Units, template
+from srlfw import Column, Ints, SrlfwError, TemplateGroup, Texts, Units, template
 from srlfw.arrays import offsets_of
 from srlfw.features import once
+from srlfw.storage import content_key
 from srlfw_text.segmentation import Pieces
 
 PLACES = ["inside", "last", "first", "alone"]
+
+# A model cannot hold rjieba, so these templates are defined by one version, which srlfw's install pins.
+# Any other must cut and tag this text, which has common words, unknown words and names, in the same way.
+VERSION = "0.2.2"
+_TEXT = "王小明昨天在北京大学用iPhone15花了3.5元，买了两本C++的书，50%寄到网易杭研大厦。" + "".join(
+    first + second for first in "一大上中不发老张" for second in "人子出生会学国家地时行好山明水文海成"
+)
+_ANSWERS = "74556759021d82b50d3169b2f2f56469"
 
 
 @cache
@@ -18,7 +27,13 @@ def _jieba() -> Any:
     """Not rjieba's default one, to which the rest of a program may add words."""
     from rjieba import Jieba
 
-    return Jieba()
+    jieba = Jieba()
+    if content_key(jieba.tag(_TEXT), jieba.tag(_TEXT, False), jieba.cut(_TEXT, False)).hex() != _ANSWERS:
+        raise SrlfwError(
+            f"the installed rjieba cuts or tags text otherwise than version {VERSION}, which a model's "
+            f"features depend on; run `pip install rjieba=={VERSION}`"
+        )
+    return jieba
 
 
 class _Cuts(NamedTuple):
@@ -48,6 +63,9 @@ class JiebaCuts(TemplateGroup):
 
     name = "jieba_cuts"
     expressions = ("jieba_place[-1]", "jieba_place[1]")
+
+    def model_post_init(self, context: Any) -> None:
+        _jieba()  # the wrong one is refused before any work starts
 
     @template("piece")
     def jieba_place(self, units: Units) -> Column:

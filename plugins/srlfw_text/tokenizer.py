@@ -1,15 +1,23 @@
 """Words by spaCy's rules, for languages that put spaces between them."""
 
 import re
-import unicodedata
+from collections.abc import Sequence
 from threading import Lock
+from typing import Any
 
+import regex
 from pydantic import Field
 
-from srlfw import Batch, Context, Predictor, SrlfwError, Stage, State
+from srlfw import Batch, Context, Predictor, Sentence, SrlfwError, Stage, State
 from srlfw.text import Folding, is_mark, pieces_of
 
 _ROW = re.compile(r"[!?]+|([*_=+~#$<>^])\1+")  # spaCy cuts these up, and a treebank does not
+_PICTURE = regex.compile(r"[\p{So}\p{Extended_Pictographic}](?<!\p{P}|\p{Sm})")
+_SPELLING = 65  # spacy.attrs.ORTH
+_PATTERNS = {
+    "prefix_search": "search", "suffix_search": "search", "infix_finditer": "finditer",
+    "token_match": "match", "url_match": "match",
+}  # fmt: skip
 
 
 class Tokenizer(Stage):
@@ -21,18 +29,45 @@ class Tokenizer(Stage):
 
     language: str = Field("en", pattern="^[a-z]{2,3}$", description="spaCy's code for the language")
 
+    @property
+    def learns_from(self) -> frozenset[str]:
+        return frozenset()
+
+    def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        """The model keeps the rules, since another version of spaCy may have others."""
+        if context.earlier:
+            return context.earlier
+        rules = _installed(self.language).tokenizer
+        if not hasattr(rules, "rules"):  # it cuts by characters, or by another library
+            return {}
+        patterns = {key: getattr(rules, key).__self__.pattern for key in _PATTERNS if getattr(rules, key)}
+        words = {text: [part[_SPELLING] for part in parts] for text, parts in rules.rules.items()}
+        return {"patterns": patterns, "exceptions": words}
+
     def load(self, state: State, context: Context) -> Predictor:
-        return _Rules(self.language)
+        return _Rules(_restored(state) if state else _installed(self.language))
+
+
+def _installed(language: str) -> Any:
+    import spacy
+
+    try:
+        return spacy.blank(language)
+    except ImportError as error:
+        raise SrlfwError(f"spaCy cannot tokenize the language {language!r}: {error}") from None
+
+
+def _restored(state: State) -> Any:
+    from spacy import language, tokenizer
+
+    rules = {text: [{_SPELLING: word} for word in words] for text, words in state["exceptions"].items()}
+    methods = {key: getattr(re.compile(text), _PATTERNS[key]) for key, text in state["patterns"].items()}
+    return language.Language(create_tokenizer=lambda own: tokenizer.Tokenizer(own.vocab, rules, **methods))
 
 
 class _Rules(Predictor):
-    def __init__(self, language: str) -> None:
-        import spacy
-
-        try:
-            self._spacy = spacy.blank(language)
-        except ImportError as error:
-            raise SrlfwError(f"spaCy cannot tokenize the language {language!r}: {error}") from None
+    def __init__(self, spacy: Any) -> None:
+        self._spacy = spacy
         self._lock = Lock()
 
     def predict(self, batch: Batch) -> None:
@@ -58,7 +93,7 @@ def _without_emoji(text: str) -> tuple[str, list[tuple[int, int]]]:
     """The text with spaces in their place, and their offsets. spaCy misreads an emoji of several parts."""
     parts, offsets, start = [], [], 0
     for piece in pieces_of(text):
-        if is_mark(piece) and unicodedata.category(piece[0]) == "So":
+        if is_mark(piece) and _PICTURE.match(piece):
             offsets.append((start, start + len(piece)))
             piece = " " * len(piece)
         parts.append(piece)

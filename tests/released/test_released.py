@@ -30,3 +30,10 @@ def test_a_released_model_gives_the_same_answers(file, registry):
     inputs = [sentence.only(given) if given else sentence.text for sentence in srlfw.read(answers)]
     labeled = [json.loads(srlfw.to_json(sentence)) for sentence in model.label(inputs)]
     assert labeled == list(map(rounded, answers.read_text("utf-8").splitlines()))
+
+
+def test_a_released_model_lends_a_stage(sample):
+    file = Path(__file__).parent / "0.1.0/zh_text.srlfw"
+    recipe = srlfw.load_recipe("zh_words", {"stages.words": {"stage": "saved", "model": str(file)}})
+    answer = next(iter(srlfw.read(file.with_suffix(".jsonl"))))
+    assert srlfw.train(recipe, sample)(answer.text)[0].words == answer.words

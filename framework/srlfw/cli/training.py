@@ -81,7 +81,7 @@ def evaluate(
     encoding: Encoding = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Score a saved model on a corpus's split, or on all of a file that it was not trained on."""
+    """Score a saved model on a corpus's split, or on the sentences of a file that it was not trained on."""
     with reporting() as reporter:
         loaded = srlfw.load(model, plugins=plugins or (), reporter=reporter)
         result = srlfw.evaluate(

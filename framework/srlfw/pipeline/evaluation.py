@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+import numpy as np
+
+from srlfw.arrays import Hashes
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.gold import with_rule_heads
 from srlfw.pipeline.model import Model
+from srlfw.pipeline.overlap import among, to_score
 from srlfw.reading.corpus import Corpus
-from srlfw.reading.loading import load_corpus
+from srlfw.reading.loading import is_one_file, load_corpus
+from srlfw.reading.user_corpus import split_whole
 from srlfw.reporting import Reporter
 from srlfw.scoring.calibration import Outcomes
 from srlfw.scoring.metric import Counts
@@ -48,15 +53,47 @@ def evaluate(
 ) -> Run:
     """Score a model on a corpus's split, showing it only the layers that its recipe gives.
 
-    One file is scored whole, unless it has the name of the one that the model was trained on.
+    One file is scored whole, less the model's training sentences. The very file that the model was trained
+    on is split as it was then.
+
+    Args:
+        model: The model to score.
+        corpus: A corpus, or its name or path.
+        split: The split to score on.
+        jobs: How many cores to use.
+        format: The format of the corpus's files, where their names and shape leave doubt.
+        encoding: Their encoding, if it is not recognized.
+        reporter: Where notes and progress go.
     """
-    reporter = reporter or Reporter()
-    if not isinstance(corpus, Corpus):
-        whole_as = None if Path(corpus).resolve().name == model.content["corpus"]["name"] else split
-        corpus = load_corpus(
-            corpus, format, encoding, whole_as=whole_as, registry=model.registry, reporter=reporter
+    reporter, language = reporter or Reporter(), model.context.language
+    known = model.content.get("trained_on", np.zeros(0, np.uint64))
+    if "trained_on" not in model.content:
+        reporter.note(
+            "This model is too old to know its training sentences. Take care not to score it on them."
         )
-    return evaluate_on(model, corpus, split, jobs=jobs, reporter=reporter)
+    if not isinstance(corpus, Corpus):
+        source = corpus
+        corpus = load_corpus(
+            source, format, encoding, whole_as=split, registry=model.registry, reporter=reporter
+        )
+        if is_one_file(source, model.registry):
+            corpus = _split_if_trained_on(model, corpus, split, known)
+    scored = to_score(corpus, split, known, language)
+    result = evaluate_on(model, scored.within(corpus, split), split, jobs=jobs, reporter=reporter)
+    scored.tell(result.report)
+    return result
+
+
+def _split_if_trained_on(model: Model, corpus: Corpus, split: Split, known: Hashes) -> Corpus:
+    """One file, split three ways if the model was trained on it so, which keeps dev and test apart."""
+    splits, language = split_whole(corpus.split(split), Reporter()), model.context.language
+    if "trained_on" in model.content:
+        is_same = all(among(known, splits["train"], language)) and not all(
+            among(known, splits["test"], language)
+        )
+    else:
+        is_same = corpus.name == model.content["corpus"]["name"]
+    return replace(corpus, splits=splits) if is_same else corpus
 
 
 def evaluate_on(

@@ -13,6 +13,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.parallel import map_threads
 from srlfw.pipeline.inputs import Input, InputPolicy, as_sentences, raw_sentence, refuse_texts, sentence_of
+from srlfw.pipeline.pins import check_pins
 from srlfw.pipeline.ready import LoadedFile, model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.steps import Pipeline
@@ -176,9 +177,10 @@ def load(
     content, terms = read_content(file, registry), read_terms(dictionary)
     try:
         model = Model(content, registry, terms, reporter=reporter)
+        check_pins(content, model.recipe, model.context, registry)
     except SrlfwError as error:
         used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
-        advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used else ""
+        advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used and not registry.files else ""
         raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {used}{advice}") from None
     if terms and "words" not in model.recipe.predicts:
         raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")

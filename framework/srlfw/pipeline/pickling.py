@@ -12,6 +12,7 @@ from typing import Any
 
 from srlfw.errors import SrlfwError
 from srlfw.pipeline.model import Model, read_content
+from srlfw.pipeline.pins import check_pins
 from srlfw.pipeline.ready import model_file
 from srlfw.plugins.local import LocalPlugin
 from srlfw.plugins.registry import Registry
@@ -69,8 +70,12 @@ class LazyModel(Model):
 @lru_cache(MODELS_KEPT)
 def _opened(pickled: Pickled) -> Model:
     registry = Registry().with_files(pickled.plugins)
-    if pickled.content is not None:
-        return Model(pickled.content, registry, pickled.terms)
+    model = Model(pickled.content or _content_of_file(pickled, registry), registry, pickled.terms)
+    check_pins(model.content, model.recipe, model.context, registry)
+    return model
+
+
+def _content_of_file(pickled: Pickled, registry: Registry) -> Mapping[str, Any]:
     for place in pickled.places:
         with suppress(SrlfwError, OSError):
             content = read_content(model_file(place, registry), registry)
@@ -83,4 +88,4 @@ def _opened(pickled: Pickled) -> Model:
             f"{'has changed since it was loaded' if Path(path).exists() else 'is not here'}. "
             "Give each worker the same file, or send `model.self_contained()`, whose pickle holds all of it."
         )
-    return Model(content, registry, pickled.terms)
+    return content

@@ -7,6 +7,7 @@ from typing import Any
 
 from srlfw.errors import SrlfwError, unknown
 from srlfw.files import PathLike, read_toml
+from srlfw.plugins.paths import written_in
 from srlfw.reading.selection import without_conditions
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -43,7 +44,7 @@ def read_recipe(path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any
 
 def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, ...] = ()) -> dict[str, Any]:
     """The whole of a recipe that stands in the file at `path`."""
-    table = anchor_paths(table, path)
+    table = written_in(anchor_paths(table, path), path.parent)
 
     def base_of(name: str) -> dict[str, Any]:
         try:
@@ -76,7 +77,7 @@ def follow_extends(table: dict[str, Any], path: Path, extended_by: tuple[Path, .
 
 
 def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
-    """Make paths relative to the file that holds them, before tables of several files are merged."""
+    """Start the paths of the corpus and the plugins from the folder of the file that holds them."""
     table, folder = dict(written), path.parent
     corpus = table.get("corpus")
     if isinstance(corpus, str):
@@ -85,16 +86,7 @@ def anchor_paths(written: Mapping[str, Any], path: Path) -> dict[str, Any]:
             table["corpus"] = f"{folder / name}{conditions}"
     if "plugins" in table:
         table["plugins"] = [str(folder / Path(file).expanduser()) for file in plugin_files(table, path)]
-    if isinstance(stages := table.get("stages"), Mapping):
-        table["stages"] = {name: _anchor_model(stage, folder) for name, stage in stages.items()}
     return table
-
-
-def _anchor_model(stage: Any, folder: Path) -> Any:
-    if isinstance(stage, Mapping) and stage.get("stage") == "saved" and isinstance(stage.get("model"), str):
-        path = folder / Path(stage["model"]).expanduser()
-        return {**stage, "model": str(path)} if path.exists() else stage  # or else it is a name
-    return stage
 
 
 def plugin_files(table: Mapping[str, Any], source: PathLike) -> list[str]:

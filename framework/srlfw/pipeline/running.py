@@ -14,6 +14,7 @@ from typing import Any
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.evaluation import Run, evaluate_on
+from srlfw.pipeline.overlap import to_score, trained_on
 from srlfw.pipeline.ready import MODEL_FILE
 from srlfw.pipeline.recipe import load_recipe
 from srlfw.pipeline.training import train
@@ -22,13 +23,12 @@ from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import load_corpus
 from srlfw.reporting import Reporter
 from srlfw.sentences.records import to_json
-from srlfw.sentences.sentence import Sentence
-from srlfw.sentences.splits import Split, wording
+from srlfw.sentences.splits import Split
+from srlfw.text.language import Language
 
 METRICS_FILE = "metrics.json"
 PREDICTIONS_FILE = "predictions.jsonl"
 RUN_FILES = (MODEL_FILE, PREDICTIONS_FILE, METRICS_FILE)
-USUAL_REPEATS = 0.1  # real text repeats some short sentences, such as "Thanks."
 
 
 def run(
@@ -56,26 +56,22 @@ def run(
     sentences = corpus.split("train")
     if checked.train_on_dev and split == "test":
         sentences = sentences + corpus.splits.get("dev", [])
-    _note_shared(sentences, corpus.split(split), split, reporter)
+    language = registry.create(Language, corpus.language or "generic")
+    scored = to_score(corpus, split, trained_on(checked, sentences, language), language)
 
     began = time.process_time()
     model = train(checked, corpus, sentences, jobs=jobs, registry=registry, reporter=reporter)
     seconds = time.process_time() - began
-    result = evaluate_on(model, corpus, split, jobs=jobs, reporter=reporter, trusted=True)
+    result = evaluate_on(
+        model, scored.within(corpus, split), split, jobs=jobs, reporter=reporter, trusted=True
+    )
+    scored.tell(result.report)
     result.report.details |= {"training_sentences": len(sentences), "training_seconds": round(seconds, 2)}
     scores = f"F1 {result.report.f1:.1f} for {result.report.layer}, on {corpus.name} {split}"
     model.content = {**model.content, "scores": scores}
     folder = _new_folder(checked.name) if out is None else Path(out)
     _write(result, folder, force)
     return replace(result, folder=folder)
-
-
-def _note_shared(trained: list[Sentence], scored: list[Sentence], split: Split, reporter: Reporter) -> None:
-    seen = set(map(wording, trained))
-    if (shared := sum(wording(sentence) in seen for sentence in scored)) > USUAL_REPEATS * len(scored):
-        reporter.note(
-            f"{shared:,} of the {len(scored):,} {split} sentences are in train too, which inflates the score."
-        )
 
 
 def _check_folder(folder: Path, force: bool) -> None:

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field, PrivateAttr
 
+from srlfw.arrays import Hashes
 from srlfw.errors import SrlfwError
 from srlfw.features.batch import Batch
+from srlfw.features.templates import TemplateGroup
 from srlfw.learning.learner import State
-from srlfw.pipeline.model import read_content
+from srlfw.pipeline.model import load, read_content
+from srlfw.pipeline.pins import groups_in
 from srlfw.pipeline.ready import model_file
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.component import Options, RelativePath, Scope, validate
@@ -24,7 +28,7 @@ class Lent(Options):
     """What a model says of the stage that it lends."""
 
     stage: Stage
-    templates: dict[str, Any]
+    templates: dict[str, TemplateGroup]
     language: Language
     corpus: dict[str, str]  # its name and license
 
@@ -33,7 +37,8 @@ class Lent(Options):
         """The stage's templates keep the options that they were trained with."""
         if isinstance(table, Mapping):
             own = replace(scope, template_options=table.get("templates", {}))
-            table = {**table, "stage": validate(Stage, table.get("stage"), own, "")}
+            stage = validate(Stage, table.get("stage"), own, "")
+            table = {**table, "stage": stage, "templates": groups_in(stage)}
         return super()._from_table(table, handler, scope)
 
 
@@ -41,6 +46,7 @@ class Saved(Stage):
     """A trained stage of another model. The new model holds a copy, and does not need the old file."""
 
     name = "saved"
+    stores: ClassVar = {"model": "name"}
 
     model: RelativePath = Field(description="A model file, or the folder of a run")
     layer: str = Field("words", description="The layer whose stage is taken")
@@ -51,7 +57,7 @@ class Saved(Stage):
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
         if isinstance(table, Mapping) and "lent" not in table and isinstance(table.get("model"), str | Path):
-            file = model_file(table["model"], scope.registry, scope.folder)
+            file = model_file(table["model"], scope.registry, getattr(table["model"], "folder", scope.folder))
             table = {**table, "model": file, "lent": _lent(file, table.get("layer", "words"), scope)}
         saved = super()._from_table(table, handler, scope)
         saved._registry = scope.registry
@@ -69,18 +75,25 @@ class Saved(Stage):
     def learns_from(self) -> frozenset[str]:
         return frozenset()
 
+    def trained_on(self) -> Hashes:
+        """The hashes of the sentences that the stage learned from, if its model is here and has them."""
+        learned = self.lent.stage.learns_from or isinstance(self.lent.stage, Saved)
+        content = read_content(self.model, self._registry) if learned and self.model.is_file() else {}
+        return content.get("trained_on", np.zeros(0, np.uint64))
+
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         if context.earlier:
             return context.earlier
-        content = read_content(self.model, self._registry)
+        lender = load(self.model, registry=self._registry)
+        content = lender.content
         tags = [tag for sentence in gold for tag in sentence.pos or ()]
         if self.layer != "words" and 2 * sum(map(set(content["tags"]).__contains__, tags)) < len(tags):
             raise SrlfwError(
                 f"{context.name}: {self.model} knows tags such as {', '.join(content['tags'][:3])}, and this "
                 f"corpus has {', '.join(tags[:3])}. Only words can be borrowed across tag sets."
             )
-        for name, table in content["recipe"]["stages"].items():
-            if table == self.lent.stage.table():
+        for name, stage in lender.recipe.stages.items():
+            if stage.table() == self.lent.stage.table():
                 context.note(
                     "taken from a model of {name}, whose license is {license}".format_map(self.lent.corpus)
                 )
@@ -94,7 +107,7 @@ class Saved(Stage):
 
 @dataclass(frozen=True)
 class Borrowed(Predictor):
-    """It sees sentences by the language and the frames that it was trained with."""
+    """A predictor that keeps the language and the frames that it was trained with."""
 
     predictor: Predictor
     context: Context

@@ -7,6 +7,8 @@ from functools import partial
 from srlfw.learning.learner import State
 from srlfw.pipeline.gold import ready_to_train
 from srlfw.pipeline.model import Model
+from srlfw.pipeline.overlap import trained_on
+from srlfw.pipeline.pins import probes_of, stored_recipe
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
@@ -48,6 +50,7 @@ def train(
         content = fit(gold, reporter=reporter)
     else:
         reporter.note(f"Held out {len(held):,} of {len(gold):,} training sentences to calibrate confidence.")
+        content["trained_on"] = trained_on(recipe, held, trial.context.language, content["trained_on"])
     return Model(content | {"calibration": list(calibration)}, registry)
 
 
@@ -61,7 +64,7 @@ def _fit_model(
     reporter: Reporter,
     make_context: Callable[..., Context],
 ) -> State:
-    language = registry.create(Language, corpus.language or "generic")
+    language = registry.create(Language, corpus.language or "generic").pinned()
     learn_frames = partial(frames_by_word, corpus.frames, language=language)
     context = make_context(
         language, learn_frames(gold), recipe.seed, jobs, reporter,
@@ -70,7 +73,7 @@ def _fit_model(
     recipe, gold = ready_to_train(recipe, gold, corpus.name, registry, context)
     tags = Counter(tag for sentence in gold for tag in sentence.pos or ())
     return {
-        "recipe": recipe.table(),
+        "recipe": stored_recipe(recipe),
         "corpus": {"name": corpus.name, "license": corpus.license},
         "plugins": registry.versions_in_use(),
         "language": language.table(),
@@ -78,7 +81,9 @@ def _fit_model(
         "frames": context.frames,
         "glossary": glossary_for(corpus.glossary, gold) if "arguments" in recipe.predicts else {},
         "conventions": conventions_of(gold, language),
-        "stages": _fit_stages(recipe, gold, context),
+        "trained_on": trained_on(recipe, gold, language),
+        "stages": (states := _fit_stages(recipe, gold, context)),
+        "probes": probes_of(recipe, states, gold, context, registry),
     }
 
 

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, cast
 
 from pydantic import (
     AfterValidator,
@@ -20,6 +21,7 @@ from pydantic import (
 
 from srlfw.errors import SrlfwError, unknown
 from srlfw.plugins.hookspecs import HOOKS
+from srlfw.plugins.paths import Written, located, types_in
 
 if TYPE_CHECKING:
     from srlfw.plugins.registry import Registry
@@ -37,10 +39,16 @@ class Scope:
 
 
 class Options(BaseModel):
-    """A table of a TOML file, which refuses keys that it does not declare."""
+    """A table of a TOML file, which refuses keys that it does not declare.
+
+    Attributes:
+        stores: For an option that names a file, what a model keeps in place of a copy of that file: its
+            `name`, if only training reads it, or its `path`.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
     shorthands: ClassVar[tuple[str, ...]] = ()  # keys that a validator moves to where they belong
+    stores: ClassVar[Mapping[str, Literal["name", "path"]]] = {}
 
     @model_validator(mode="wrap")
     @classmethod
@@ -53,11 +61,20 @@ class Options(BaseModel):
         for key in table if isinstance(table, Mapping) else ():
             if key not in cls.model_fields and key not in cls.shorthands:
                 raise unknown("key", key, [*cls.model_fields, *cls.shorthands])
+        if isinstance(table, Mapping) and (paths := _path_options(cls)):
+            table = {key: located(v, paths[key]) if key in paths else v for key, v in table.items()}
         return handler(table)
 
     def table(self) -> dict[str, Any]:
         """Every option, defaults included, as plain data that validates to the same options."""
         return {key: _plain(getattr(self, key)) for key in type(self).model_fields}
+
+
+@cache
+def _path_options(options: type[Options]) -> dict[str, bool]:
+    """The options that take a path, and for each, whether it takes a name as well."""
+    types = {key: list(types_in(field.annotation)) for key, field in options.model_fields.items()}
+    return {key: str in own for key, own in types.items() if Path in own}
 
 
 class Component(Options):
@@ -129,7 +146,7 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
-    return str(value) if isinstance(value, Path) else value
+    return str(value) if isinstance(value, Path | Written) else value
 
 
 def _from_scope_folder(path: Path, info: ValidationInfo) -> Path:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import sys
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,6 +16,10 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 
 LOCAL_VERSION = "local-"
+
+
+def _version(source: bytes) -> str:
+    return LOCAL_VERSION + hashlib.sha256(source).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -32,7 +37,14 @@ class LocalPlugin:
 
     @property
     def version(self) -> str:
-        return LOCAL_VERSION + hashlib.sha256(self.source).hexdigest()[:16]
+        return _version(self.source)
+
+    @property
+    def versions(self) -> set[str]:
+        """Its version as each editor would save it: line ends and a byte order mark change nothing."""
+        plain = self.source.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n")
+        forms = (mark + plain.replace(b"\n", end) for mark in (b"", BOM_UTF8) for end in (b"\n", b"\r\n"))
+        return {self.version, *map(_version, forms)}
 
     @property
     def module_name(self) -> str:

@@ -24,6 +24,8 @@ class Corpus:
     left_out: dict[str, int] = field(default_factory=dict)  # what its reader could not use, by reason
     reader: str = ""  # the registered name of what read it
     glossary: Glossary = field(default_factory=dict)
+    undeclared: set[str] = field(default_factory=set)  # the files whose sentences srlfw gave a split to
+    files: list[Path] = field(default_factory=list)  # the user's files that it was read from
 
     def split(self, name: Split) -> list[Sentence]:
         """The sentences of one split, which must have some."""

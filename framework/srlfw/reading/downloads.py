@@ -11,9 +11,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from platformdirs import user_cache_path
-
 from srlfw.errors import SrlfwError
+from srlfw.files import cache_folder as cache_folder
 from srlfw.files import replacing
 from srlfw.reading.archives import MAX_ARCHIVE_BYTES, read_archive, write_archive
 from srlfw.reporting import Reporter
@@ -28,10 +27,6 @@ _GIT_SETTINGS = (
 )  # fmt: skip
 # Inside a git hook, these would point git at the user's own repository.
 _GIT_LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("SRLFW_CACHE") or user_cache_path("srlfw"))
 
 
 @dataclass(frozen=True)

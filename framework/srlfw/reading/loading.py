@@ -45,7 +45,7 @@ def load_corpus(
     registry, reporter = registry or Registry(), reporter or Reporter()
     corpus, conditions = without_conditions(corpus)
     table, folder = _describe(corpus, registry)
-    if whole_as and _is_one_file(corpus, registry):
+    if whole_as and is_one_file(corpus, registry):
         table[whole_as] = table.pop("all")
     given = {"format": format, "encoding": encoding, "language": language}
     table |= {key: value for key, value in given.items() if value}
@@ -54,6 +54,8 @@ def load_corpus(
     stated = {key: str(table.pop(key)) for key in ("name", "language", "license") if key in table}
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
     loaded = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
+    if whole_as and is_one_file(corpus, registry):
+        loaded.undeclared = {display_name(str(path)) for path in loaded.files}
     for reason, count in loaded.left_out.items():
         reporter.note(f"{loaded.name}: left out {reason}: {count:,}")
     if not any(loaded.splits.values()):
@@ -82,7 +84,9 @@ def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Pat
     return table | {"all": path}, Path()
 
 
-def _is_one_file(corpus: PathLike, registry: Registry) -> bool:
+def is_one_file(corpus: PathLike, registry: Registry) -> bool:
+    """Whether a corpus is a plain file, which declares no splits."""
+    corpus = without_conditions(corpus)[0]
     return not _is_toml(corpus) and "all" in _describe(corpus, registry)[0]
 
 
@@ -130,7 +134,7 @@ def sentences_of(
     A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
     """
     registry = registry or Registry()
-    if not split and not without_conditions(source)[1] and _is_one_file(source, registry):
+    if not split and not without_conditions(source)[1] and is_one_file(source, registry):
         sentences = read(source, format, encoding, registry=registry)
         return (
             map(partial(_add_chunks, language=registry.create(Language, language)), sentences)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import Field
 
 from srlfw.errors import SrlfwError
-from srlfw.files import STANDARD_INPUT
+from srlfw.files import STANDARD_INPUT, display_name
 from srlfw.plugins.component import Paths
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus, CorpusReader
@@ -51,12 +51,15 @@ class Files(CorpusReader):
             )
             return list(map(widen, found) if self.widen else found)
 
-        splits = _split_whole(sentences("all"), reporter)
+        splits = split_whole(sentences("all"), reporter)
         if paths["all"]:
             reporter.note(f"Split the sentences into {', '.join(f'{len(splits[s]):,} {s}' for s in SPLITS)}.")
         for split in SPLITS:
             splits[split] += sentences(split)
-        return Corpus(self.name, splits)
+        files = [path for own in paths.values() for path in own]
+        return Corpus(
+            self.name, splits, undeclared=set(map(display_name, map(str, paths["all"]))), files=files
+        )
 
 
 def splits_in(folder: Path) -> dict[str, list[Path]]:
@@ -115,7 +118,7 @@ def _refuse_sharing(paths: dict[str, list[Path]]) -> None:
             raise SrlfwError(f"{shared[0]} is both trained on and listed under {part}; give it to one split")
 
 
-def _split_whole(sentences: list[Sentence], reporter: Reporter) -> dict[Split, list[Sentence]]:
+def split_whole(sentences: list[Sentence], reporter: Reporter) -> dict[Split, list[Sentence]]:
     """Deal out groups of sentences, so that neither a document nor a repeated sentence is on two sides."""
     own = groups(sentences, tied=True)
     if len(set(own)) < len(SPLITS) and any(sentence.document is not None for sentence in sentences):

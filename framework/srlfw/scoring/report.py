@@ -31,6 +31,7 @@ class Report:
     left_out: dict[str, int]  # what gold does not annotate
     diagnoses: dict[str, float] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)  # what a reader of the figures must know
 
     @property
     def counts(self) -> Counts:
@@ -51,6 +52,7 @@ class Report:
             "sentences": self.sentences,
             "left_out": self.left_out,
             **self.details,
+            "warnings": self.warnings,
             "diagnoses": self.diagnoses,
             "metrics": {name: _tally_record(tally) for name, tally in self.tallies.items()},
         }

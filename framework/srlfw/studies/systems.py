@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from srlfw.errors import SrlfwError, unknown
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.recipe_files import follow_extends, merge, plugin_files, with_setting
+from srlfw.plugins.paths import written_in
 from srlfw.plugins.registry import Registry
 from srlfw.studies.definition import Ablation, Study
 
@@ -84,7 +85,7 @@ def entrants(study: Study, path: Path, registry: Registry) -> list[Entrant]:
         space = _choices(own.get("tune", study.tune), f"{where}: tune")
         for settings in _combinations(grid, MAX_SYSTEMS - len(found), f"{where}: grid"):
             name = f"{family} {describe(settings)}".strip()
-            system = System.of(name, overlay(written, settings), registry, str(path))
+            system = System.of(name, overlay(written, written_in(settings, path.parent)), registry, str(path))
             ablations = [ablation for ablation in study.ablations if ablation.system in (family, name)]
             ablated(system, ablations)
             found.append(Entrant(_trials(system, space, study.trials), ablations))
@@ -169,7 +170,9 @@ def _trials(system: System, space: Mapping[str, list[Any]], count: int) -> list[
     while drawn and len(trials) < count:
         settings = drawn.pop()
         changes = {target: value for key, value in settings.items() for target in targets[key]}
-        tried = system.changed(system.name, overlay(system.written, changes))
+        tried = system.changed(
+            system.name, overlay(system.written, written_in(changes, Path(system.source).parent))
+        )
         if all(tried.recipe.table() != earlier.recipe.table() for _, earlier in trials):
             trials.append((settings, tried))
     if len(trials) < count:

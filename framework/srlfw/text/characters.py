@@ -26,7 +26,15 @@ WHOLE = rf"{URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰℃℉°])?
 _PIECE = regex.compile(
     rf"(?V1)[ \n]++|(?:{WHOLE}|\p{{Regional_Indicator}}{{2}}|\.++|-++|…++|—++|.){ATTACHED}", regex.DOTALL
 )
-_MARK = regex.compile(r"[\p{P}\p{S}\p{Cc}\p{Cf}][^\p{L}\p{N}\p{Co}\p{Cn}\p{Cs}]*")
+# Unicode has set aside the places of future emoji, so an old version of `regex` knows those too.
+_MARK = regex.compile(
+    r"[\p{P}\p{S}\p{Cc}\p{Cf}\p{Extended_Pictographic}]"
+    r"(?:[^\p{L}\p{N}\p{Co}\p{Cn}\p{Cs}]|\p{Extended_Pictographic})*"
+)
+_NUMERALS = frozenset(  # the letters that Unicode 14 gives a value; later versions add 两, 京 and more
+    "㐅㒃㠪㭍一七万三九二五亖亿什仟仨伍佰億兆兩八六十千卄卅卌叁参參叄四壱壹幺廾廿弌弍弎弐拾捌柒漆玖百肆萬貮貳贰"
+    "阡陆陌陸零𠀁𠁤𠃢𠄡𠤪𠦃𠦌𠦜𠫪𠫽𠬙𢎐𢦘𣬛𦉭\uf96b\uf973\uf978\uf9b2\uf9d1\uf9d3\uf9fd\U0002f890"
+)
 
 
 class Folding(dict[int, str]):
@@ -61,6 +69,16 @@ class Folding(dict[int, str]):
 def pieces_of(folded: str) -> list[str]:
     """Cut folded text into single characters, whole numbers, URLs, emoji and the like, and runs of spaces."""
     return _PIECE.findall(folded)
+
+
+def is_numeric(text: str) -> bool:
+    """Like `str.isnumeric`, but with the same Chinese numerals on every version of Python."""
+    return text.isnumeric() and all(not c.isalpha() or c in _NUMERALS for c in text)
+
+
+def is_letter(character: str) -> bool:
+    """Like `str.isalpha`, but it takes the rare Chinese characters that only a later Python knows."""
+    return character.isalpha() or "\U00020000" <= character <= "\U0003fffd"
 
 
 def is_mark(word: str) -> bool:

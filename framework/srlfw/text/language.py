@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from srlfw.plugins.component import Component
 from srlfw.sentences.annotations import Chunk
@@ -20,6 +20,10 @@ class Language(Component):
     spaced: ClassVar[bool] = False  # whether running text has spaces between words
     mark_tag: ClassVar[str] = "PU"  # for punctuation and emoji that a model's corpus does not have
     abbreviations: ClassVar[frozenset[str]] = frozenset()  # besides a corpus's own; they end no sentence
+
+    def pinned(self) -> Self:
+        """The language as a model stores it, with what it takes from a library written into its options."""
+        return self
 
     def has_tag(self, tag: str) -> bool:
         """Whether the tag belongs to this language's tag set."""

@@ -57,7 +57,7 @@ def report_html(report: Report) -> str:
                 f1,
             )
         )
-    return grid_html(rows)
+    return grid_html(rows) + "".join(f"<p>{escape(warning)}</p>" for warning in report.warnings)
 
 
 def grid_html(rows: Iterable[Sequence[str]]) -> str:

@@ -70,7 +70,7 @@ def report_view(report: Report) -> Group:
         for what, n in report.left_out.items()
         if n
     ]
-    return Group(*parts)
+    return Group(*parts, *(Text(printable(warning), "yellow") for warning in report.warnings))
 
 
 def sentence_view(sentence: Sentence, glossary: Glossary | None = None) -> Group:

@@ -1,7 +1,7 @@
 """The options of the learner that reads the words through a pretrained encoder."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -22,6 +22,7 @@ class Encoder(Thinc):
 
     name = "encoder"
     extra = "encoder"
+    stores: ClassVar = {"pretrained": "name"}
 
     pretrained: Source | dict[str, Source] = Field(
         BY_LANGUAGE,

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
@@ -17,6 +17,7 @@ class Joint(Stage):
 
     name = "joint"
     extra = "encoder"
+    stores: ClassVar = {"pretrained": "path"}  # to train further, or to label with no bundled encoder
 
     pretrained: Source = Field(description="The encoder's Hugging Face name, or its folder")
     heads: list[HeadName] = Field(

@@ -25,13 +25,6 @@ def test_evaluate_splits_the_training_file_as_training_did(sample):
     assert srlfw.evaluate(run.model, "mine.jsonl").predictions == run.predictions
 
 
-def test_run_says_when_dev_is_in_train(cli, sample):
-    Path("mine").mkdir()
-    write_jsonl("mine/train.jsonl", sample.split("dev"))
-    write_jsonl("mine/dev.jsonl", sample.split("dev")[:10] + sample.split("test")[:10])
-    assert "10 of the 20 dev sentences are in train too" in cli("run", "chunk_svm", "--corpus", "mine").err
-
-
 @pytest.mark.parametrize("first", ["速度达到120km/h", "他安装了TCP/IP", "Plan B", "https://example.org/a"])
 @pytest.mark.parametrize("rest", ["", "\n他买了书。"])
 def test_text_that_starts_like_another_format_is_text(cli, text_run, first, rest):

@@ -121,4 +121,4 @@ def test_dev_joins_training_only_when_test_is_scored(sample):
 )
 def test_a_corpus_with_nothing_to_learn_gets_a_message(sentence, message):
     with pytest.raises(SrlfwError, match=message):
-        srlfw.run("m1_svm", Corpus("tiny", {"train": [sentence] * 4, "dev": [sentence]}, "zh_ctb"))
+        srlfw.run("m1_svm", Corpus("tiny", {"train": [sentence] * 4, "dev": [marked("另/NN")]}, "zh_ctb"))
