@@ -63,6 +63,13 @@ ABBREVIATIONS = (
     "Mr Mrs Ms Dr Prof Rev Hon Sen Rep Gov Pres Gen Adm Col Maj Capt Lt Sgt St Mt Jr Sr Inc Corp Co Ltd Bros "
     "Jan Feb Aug Sep Sept Oct Nov Dec Fig Vol vs cf approx"
 )
+# These are words too, or often come last.
+AMBIGUOUS = "Nos Sat Sun Wed Fax Art Ch Sec Mass Miss Ill Wash Mar Apr Jun Jul eve fig ft lb lbs oz min hrs"
+STARTERS = (
+    "The This That These Those There He She It We They You His Her Its Our Their My Your But And However "
+    "Then Yet If When While After Although In On At What Why How"
+)
+_SAYING = "said|says|asked|asks|replied|answered|cried|shouted|yelled|called|whispered|exclaimed|added|wrote"
 _INFLECTIONS = [
     (re.compile(f"(?<=..){ending}$"), stem)
     for ending, stem in [
@@ -79,6 +86,11 @@ class English(PennStyle):
     spaced = True
     mark_tag = "NFP"
     abbreviations = frozenset(f"{word}." for word in ABBREVIATIONS.split())
+    ambiguous_abbreviations = PennStyle.ambiguous_abbreviations | {f"{word}." for word in AMBIGUOUS.split()}
+    starters = frozenset(STARTERS.split())
+    after_quotation = (
+        rf"(?: [A-Z][\w.]*+){{1,3}} (?:{_SAYING})(?: \w+ly)?(?:[.;]|,(?! ?\"))"  # "Go!" Ann said.
+    )
     tags = frozenset(TAGS.split())
     head_rules = HEAD_RULES
     chunk_heads = CHUNK_HEADS

@@ -70,6 +70,12 @@ class _Rules(Predictor):
         self._spacy = spacy
         self._lock = Lock()
 
+    def abbreviations(self) -> list[str]:
+        """Some languages write an ordinal with a period, as in "am 3. Mai". A year is no ordinal."""
+        ordinals = range(1, 1000) if len(self._spacy.tokenizer("3.")) == 1 else ()
+        dotted = [word for word in self._spacy.tokenizer.rules or () if word[-1] == "." and word[0].isalpha()]
+        return dotted + [f"{number}." for number in ordinals] + [f"0{number}." for number in ordinals[:9]]
+
     def predict(self, batch: Batch) -> None:
         fold = Folding.of(batch.language)
         # Outside a memory zone, spaCy would keep each word that it ever met. One zone at a time is open.

@@ -1,6 +1,6 @@
 """A stage that is taken, already trained, from another model."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -111,6 +111,9 @@ class Borrowed(Predictor):
 
     predictor: Predictor
     context: Context
+
+    def abbreviations(self) -> Collection[str]:
+        return self.predictor.abbreviations()
 
     def predict(self, batch: Batch) -> None:
         self.predictor.predict(self.context.batch(batch.sentences))

@@ -145,7 +145,8 @@ class Pipeline:
         self._splitter = None
         if conventions:
             dictionary = Dictionary(terms, context.language) if terms else None
-            splitter = Splitter(conventions, context.language, dictionary)
+            dotted = [word for predictor in predictors.values() for word in predictor.abbreviations()]
+            splitter = Splitter(conventions, context.language, dictionary, dotted)
             reads_text = "words" in recipe.predicts
             by_clause = conventions["clauses"] and "arguments" in recipe.predicts
             if reads_text or by_clause:

@@ -91,6 +91,10 @@ class Context:
 class Predictor:
     """A trained stage. It must be safe to call from several threads."""
 
+    def abbreviations(self) -> Collection[str]:
+        """For a stage that gives words, those whose period it keeps: `bzw.`. Text is not cut after them."""
+        return ()
+
     def predict(self, batch: Batch) -> None:
         """Write the stage's layers into `batch.sentences`. Each lacks one or more, and keeps the rest."""
         raise NotImplementedError

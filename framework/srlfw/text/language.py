@@ -14,12 +14,30 @@ _CORE_ROLE = re.compile(r"ARG[0-9]")
 
 
 class Language(Component):
-    """The defaults suit any tag set that starts verbs with V and nouns with N."""
+    """The rules of one language and tag set.
+
+    The defaults suit any tag set that starts verbs with V and nouns with N.
+
+    Attributes:
+        spaced: Whether running text has spaces between words.
+        mark_tag: The tag of punctuation and emoji that a model's corpus does not have.
+        abbreviations: Besides a corpus's own, words whose period ends a sentence only before a starter.
+        titles: Abbreviations that lead up to something, and so never end a sentence.
+        ambiguous_abbreviations: Those that end a sentence unless a small letter or a number follows.
+        starters: Besides a corpus's own, words that have a capital only at the start of a sentence.
+        after_quotation: A regular expression for text that shows a sentence to go on after a quotation.
+    """
 
     kind = "language"
-    spaced: ClassVar[bool] = False  # whether running text has spaces between words
-    mark_tag: ClassVar[str] = "PU"  # for punctuation and emoji that a model's corpus does not have
-    abbreviations: ClassVar[frozenset[str]] = frozenset()  # besides a corpus's own; they end no sentence
+    spaced: ClassVar[bool] = False
+    mark_tag: ClassVar[str] = "PU"
+    abbreviations: ClassVar[frozenset[str]] = frozenset()
+    titles: ClassVar[frozenset[str]] = frozenset(
+        {"Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "e.g.", "i.e.", "vs."}
+    )
+    ambiguous_abbreviations: ClassVar[frozenset[str]] = frozenset({"No.", "no.", "etc.", "al.", "pp."})
+    starters: ClassVar[frozenset[str]] = frozenset()
+    after_quotation: ClassVar[str] = "(?!)"
 
     def pinned(self) -> Self:
         """The language as a model stores it, with what it takes from a library written into its options."""
@@ -49,6 +67,10 @@ class Language(Component):
     def normalize(self, word: str) -> str:
         """The form of a word that templates see."""
         return unicodedata.normalize("NFKC", word)
+
+    def is_word(self, word: str) -> bool:
+        """Whether the language's dictionary has this normalized word, which a user's term must not break."""
+        return False
 
     def stems(self, word: str) -> list[str]:
         """The dictionary forms that a `word` in lower case may be an inflection of, the likeliest first."""

@@ -1,6 +1,6 @@
 """Cutting raw text into the sentences, or the clauses, that a model was trained on."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
@@ -18,6 +18,7 @@ from srlfw.text.language import Language
 MAX_PIECES = 250
 MAX_CLAUSE_PIECES = 100
 MAX_CHARACTERS = MAX_SENTENCE_WORDS
+MAX_QUOTATION = 60  # characters; a longer one is cut into its own sentences
 
 # In folded text, the full-width marks are these too.
 _SENTENCE_STOPS = "。!?."
@@ -25,21 +26,45 @@ _CLAUSE_STOPS = ",;:…"
 STOP_WORDS = frozenset([*_SENTENCE_STOPS, *_CLAUSE_STOPS, *"！？．，；：", "……", "..."])
 
 _TITLE = r"《[^《》\n]{1,40}》"
-_CLOSING = r"""[\p{Pe}\p{Pf}。!?.,;…~\p{So}]|(?<![,;:])["']|["'](?!\S)"""
+# German and French close a quotation with marks that open one elsewhere.
+_CLOSING = r"""[\p{Pe}\p{Pf}。!?.,;…~\p{So}]|(?<![,;:])["']|["'](?!\S)|(?:[“‘«]| »)(?![^\s,])"""
+_ENCLOSED = regex.compile(r'“[^“”]*+”|"[^"]*+"|「[^「」]*+」|『[^『』]*+』|„[^„“"]*+[“"]|\([^()]*+\)')
 _INITIALS = regex.compile(r"\p{Lu}|\p{L}{1,2}(?:\.\p{L})+")
+_ITEM = regex.compile(r"\d+|\p{Lu}")
 _UNSPACED = regex.compile(f"[{UNSPACED}]")
+_UNSPACED_LETTER = regex.compile(rf"(?=\p{{L}})[{UNSPACED}]")
 _LOWER_CASE_NEXT = regex.compile(r" +\p{Ll}")
+_NEXT_WORD = regex.compile(r""" +["'(\[]*+(\p{L}++\.?|\d)""")
 _CONTENT = regex.compile(r"[\p{L}\p{N}]")
 
 
 class Splitter:
-    def __init__(self, conventions: Conventions, language: Language, dictionary: Dictionary | None) -> None:
-        stops = _SENTENCE_STOPS + _CLAUSE_STOPS * conventions["clauses"]
+    """Cuts a text into sentences, or into clauses if that is what a model's corpus has.
+
+    Args:
+        conventions: What the model learned of its corpus.
+        language: The model's language.
+        dictionary: Terms that are never cut.
+        abbreviations: More words whose period ends no sentence: those of the model's tokenizer.
+    """
+
+    def __init__(
+        self,
+        conventions: Conventions,
+        language: Language,
+        dictionary: Dictionary | None,
+        abbreviations: Collection[str] = (),
+    ) -> None:
+        self._clauses = conventions["clauses"]
+        stops = _SENTENCE_STOPS + _CLAUSE_STOPS * self._clauses
         self._scanner = regex.compile(
             rf"(?V1)(?P<whole>{WHOLE})|{_TITLE}|(?P<stop>[{stops}]){ATTACHED}(?:(?:{_CLOSING}){ATTACHED})*+"
         )
-        self._limit = MAX_CLAUSE_PIECES if conventions["clauses"] else MAX_PIECES
-        self._abbreviations = set(conventions["abbreviations"])
+        self._limit = MAX_CLAUSE_PIECES if self._clauses else MAX_PIECES
+        self._abbreviations = {*conventions["abbreviations"], *abbreviations}
+        self._starters = {*conventions.get("starters", ()), *language.starters}
+        self._goes_on = regex.compile(rf" +\p{{Ll}}|,|{language.after_quotation}")
+        self._language = language
         self._fold = Folding.of(language)
         self._dictionary = dictionary
 
@@ -71,28 +96,59 @@ class Splitter:
         """Marks that are left over between two stops, or after the last, stay with the words before them."""
         stops, whole = [0], None
         content = _CONTENT.search(line)  # the first of the sentence that is being read
+        enclosed = self._enclosed(line)
         for match in self._scanner.finditer(line):
             if match["whole"]:
                 whole = match
-            elif match["stop"]:
+            elif match["stop"] and (match.start() not in enclosed or self._ends_clause(match)):
                 before = whole[0] if whole and whole.end() == match.start() else ""
                 if content and content.start() < match.start():
-                    is_item = before.isdecimal() and content.start() == match.start() - len(before)
-                    if self._ends(line, match, before, is_item):
+                    if self._ends(line, match, before, content.start() == match.start() - len(before)):
                         stops.append(match.end())
                         content = _CONTENT.search(line, match.end())
                 elif len(stops) > 1:
                     stops[-1] = match.end()
         return stops[1 : None if content else -1]
 
-    def _ends(self, line: str, stop: regex.Match, before: str, is_item: bool) -> bool:
-        start, end = stop.span()
-        if stop[0] == "." and (is_item or f"{before}." in self._abbreviations or _INITIALS.fullmatch(before)):
+    def _enclosed(self, line: str) -> set[int]:
+        """The places inside short quotations and brackets that their sentence goes on from."""
+        places: set[int] = set()
+        for match in _ENCLOSED.finditer(line):
+            start, end = match.span()
+            # With no colon or space before it, a quotation is a phrase: 喊着“加油！”跑过终点.
+            is_phrase = start > 0 and _UNSPACED_LETTER.match(line, start - 1) and line[end - 2] != "。"
+            if end - start <= MAX_QUOTATION and (is_phrase or self._goes_on.match(line, end)):
+                places.update(range(start, end))
+        return places
+
+    def _ends_clause(self, stop: regex.Match) -> bool:
+        return self._clauses and (stop["stop"] in _CLAUSE_STOPS or stop[0][-1] in ",;")
+
+    def _ends(self, line: str, stop: regex.Match, before: str, is_first: bool) -> bool:
+        """Whether a stop, with the marks after it, ends a sentence. `before` is the word that it touches."""
+        marks, (start, end) = stop[0], stop.span()
+        if marks[-1] in ",;":
+            return self._clauses
+        if marks == "." and not self._period_ends(before, is_first, _NEXT_WORD.match(line, end)):
             return False
         if stop["stop"] == "." and line[end : end + 1].strip():
             return bool(_UNSPACED.search(line, max(0, start - 1), end + 1))
-        # "Stop!" he said.
-        return stop[0] == "." or stop["stop"] not in ".!?" or not _LOWER_CASE_NEXT.match(line, end)
+        if stop["stop"] in _SENTENCE_STOPS and marks[-1] not in _SENTENCE_STOPS:  # "Stop!" he said.
+            return not self._goes_on.match(line, end)
+        return marks == "." or stop["stop"] not in ".!?" or not _LOWER_CASE_NEXT.match(line, end)
+
+    def _period_ends(self, before: str, is_first: bool, next_word: regex.Match | None) -> bool:
+        after = next_word[1] if next_word else ""
+        if f"{before}." in self._language.titles or (is_first and _ITEM.fullmatch(before)):
+            return False
+        if f"{before}." in self._language.ambiguous_abbreviations:
+            return not (after[:1].islower() or after.isdecimal())
+        return not self._is_abbreviation(before) or after in self._starters
+
+    def _is_abbreviation(self, word: str) -> bool:
+        """Initials count. Where `10.` is an ordinal, so is the date `3.10.`."""
+        last = word.rpartition(".")[2] if word[:1].isdecimal() else word
+        return f"{last}." in self._abbreviations or bool(_INITIALS.fullmatch(word))
 
 
 def _forced_cuts(text: str, base: int, limit: int) -> Iterator[int]:

@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import srlfw
@@ -47,6 +49,15 @@ def test_folding_keeps_every_offset(registry):
         "价格涨了３．５％。|他来了.|她走了",
         "1. 他来了😀。😀|她走了。 。",
         "他看了《谁？我！》。|好。",
+        "他喊着“加油！快跑！”冲过了终点。|大家笑了。",
+        "她问了声「在嗎？」便推門進去。",
+        '他回了句"不去!"转身走了。',
+        "她说了一句：“走吧。”就出了门。|天黑了。",
+        "“快看！”小周指着窗外喊道。|“来了。”|妈妈说：“慢点。”|他点点头。",
+        "她问：“去吗？”，没人回答。",
+        "这个办法（真的！）很管用。",
+        "他说“我累了。”|大家都散了。",
+        "排名No.1的球队输了。",
     ],
 )
 def test_chinese_sentences(registry, parts):
@@ -72,6 +83,13 @@ def test_chinese_clauses(registry):
         "Gov. Lee met J. K. Smith in the U.S. today.|He paid $3.50.|ok then",
         "“Stop!” he said... and left.|Why?|See a.com/b.html, e.g. now.",
         'She said "go."|He went.',
+        "They sell to Initech Inc., Globex Corp.; and the U.K., too.",
+        "Bring fruit, e.g., Gala apples, etc., and cups etc. for all.|Lee et al. (2020) agree.",
+        "Is it far?|No.|Buses go there.|Take No. 12 on Sat. at noon.|We sat in the Sun.|Rain came.",
+        "She moved to the U.K.|The U.K. Navy hired Mr. He.|So did I.|We left.",
+        '"Who is it?" Ann asked.|"Me!"|Bob said, "Come in."|He came.',
+        'He wrote "No. Never!" on the wall (really!) and joined Yahoo!, Inc. in May.',
+        "A. The first item",
     ],
 )
 def test_english_sentences(registry, parts):
@@ -105,4 +123,21 @@ def test_conventions_come_from_the_corpus(registry, sample):
     learned = conventions_of(sample.split("train"), language)
     assert (learned["clauses"], set(learned["marks"]) >= set(",。")) == (False, True)
     clauses = [Sentence(["Ing.", "Li", "came", "no", "."]), Sentence(["no.", "1", ","])] * 5
-    assert conventions_of(clauses, language) == {"clauses": True, "marks": ",.", "abbreviations": ["Ing."]}
+    clauses += [Sentence(["Then", "then"])] * 3
+    expected = {"clauses": True, "marks": ",.", "abbreviations": ["Ing."], "starters": ["Then"]}
+    assert conventions_of(clauses, language).items() >= expected.items()
+
+
+@pytest.mark.parametrize(
+    ("language", "parts"),
+    [
+        ("de", "Am 12. Mai holt er z. B. Brot bzw. Milch.|Das war 1999.|Anna kam am 03.10. um neun."),
+        ("de", "„Halt!“ rief sie.|„Warum?“|Er wurde 2.|Dann ging er."),
+        ("en", "She counted to 12.|Ann lives in Calif. now."),
+    ],
+)
+def test_cuts_follow_the_tokenizers_language(language, parts):
+    Path("r.toml").write_text(f'given = []\n[stages.words]\nstage = "tokenizer"\nlanguage = "{language}"')
+    corpus = srlfw.Corpus("toy", {"train": [Sentence(["Dann", ",", "dann", "."])] * 3}, "universal")
+    model = srlfw.train(srlfw.load_recipe("r.toml"), corpus)
+    assert [sentence.text for sentence in model(parts.replace("|", " "))] == parts.split("|")
