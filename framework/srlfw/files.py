@@ -6,14 +6,16 @@ import gzip
 import io
 import lzma
 import os
+import platform
 import re
 import shutil
 import sys
+import time
 import tomllib
 import zlib
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TypeAlias
@@ -138,6 +140,30 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise SrlfwError(f"{path} is not valid TOML: {error}") from None
 
 
+def _scratch_prefix() -> str:
+    """It names this machine, since a process id means nothing on another that shares the folder."""
+    return f".partial-{zlib.crc32(platform.node().encode()):08x}."
+
+
+@lru_cache(maxsize=64)  # a folder is searched once, however many files are written there
+def remove_leftovers(folder: Path) -> None:
+    """Delete the scratch files of writers that were killed."""
+    for leftover in folder.glob(f"{_scratch_prefix()}*"):
+        with suppress(OSError, ValueError, OverflowError):
+            if _has_ended(int(leftover.name.removeprefix(_scratch_prefix()).partition("-")[0]), leftover):
+                leftover.unlink()
+
+
+def _has_ended(writer: int, file: Path) -> bool:
+    if sys.platform == "win32":  # where any signal would end it, and an open file cannot be deleted
+        return time.time() - file.stat().st_mtime > 60
+    try:
+        os.kill(writer, 0)  # which sends nothing
+    except ProcessLookupError:
+        return True
+    return False
+
+
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A scratch name that takes the place of `path` only if the block ends well."""
@@ -146,7 +172,8 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".partial-{os.getpid()}-{path.name}")
+    remove_leftovers(path.parent)
+    scratch = path.with_name(f"{_scratch_prefix()}{os.getpid()}-{path.name}")
     try:
         if path.exists():
             scratch.touch()

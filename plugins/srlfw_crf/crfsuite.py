@@ -1,8 +1,10 @@
 """Handing examples to CRFsuite, and taking its weights back as arrays."""
 
 import ctypes
+import locale
 import os
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -85,11 +87,25 @@ def train(
         trainer.append(items, list(map(str, answers[units].tolist())))
     trainer.reporter, trainer.task = context.reporter, context.reporter.start(context.description, epochs)
     try:
-        with _c_random:
+        with _c_random, _utf8_paths():
             ctypes.CDLL("ucrtbase" if os.name == "nt" else None).srand(context.seed)
             trainer.train(str(path))
     finally:
         context.reporter.finish(trainer.task)
+
+
+@contextmanager
+def _utf8_paths() -> Iterator[None]:
+    """CRFsuite gives `fopen` a path in UTF-8, which Windows takes for its own code page unless it is told."""
+    if os.name != "nt":
+        yield
+        return
+    before = locale.setlocale(locale.LC_CTYPE)
+    locale.setlocale(locale.LC_CTYPE, ".UTF-8")
+    try:
+        yield
+    finally:
+        locale.setlocale(locale.LC_CTYPE, before)
 
 
 def read_weights(path: Path, vocabulary: Vocabulary, labels: int, answers: Ints) -> State:
@@ -99,8 +115,8 @@ def read_weights(path: Path, vocabulary: Vocabulary, labels: int, answers: Ints)
         file.seek(4)
         if not size or int.from_bytes(file.read(4), "little") != size:
             raise SrlfwError(f"CRFsuite could not write its model in {path.parent}; is that disk full?")
-    tagger = pycrfsuite.Tagger()
-    with tagger.open(str(path)):
+    tagger, content = pycrfsuite.Tagger(), path.read_bytes()  # which must outlive the tagger's use
+    with tagger.open_inmemory(content):
         model = tagger.info()
     transitions = np.zeros((labels, labels), np.float32)
     for (before, after), weight in model.transitions.items():

@@ -11,7 +11,7 @@ from rich.text import Text
 from typer import Argument, Option, Typer
 
 import srlfw
-from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName
+from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName, PluginFiles, registry_with
 from srlfw.cli.terminal import console, printable, reporting
 from srlfw.views.terminal import table
 
@@ -22,11 +22,11 @@ app = Typer(help="List, get and check corpora.", no_args_is_help=True)
 
 
 @app.command("list")
-def list_corpora() -> None:
+def list_corpora(plugins: PluginFiles = None) -> None:
     """Show the corpora that srlfw knows by name."""
     rows = [
         (entry.name, entry.summary, entry.thing.license, _whereabouts(entry.thing.download))
-        for entry in srlfw.Registry()
+        for entry in registry_with(plugins)
         if entry.kind == "corpus" and not entry.thing.model_fields  # one with options is a layout
     ]
     console().print(table(("corpus", "what it is", "license", "where"), rows, text_columns=4))
@@ -40,9 +40,10 @@ def _whereabouts(download: "Download | None") -> str:
 def get(
     name: Annotated[str, Argument(help="A corpus's name.")],
     copy_of: Annotated[Path | None, Option("--from", help="Take its archive from this file.")] = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Download a public corpus, verify it and keep it in the cache."""
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     if registry.entry("corpus", name).options:
         raise srlfw.SrlfwError(f"{name} is a layout for files of your own, which a corpus TOML names")
     reader = registry.create(srlfw.CorpusReader, name)
@@ -59,10 +60,13 @@ def check(
     format: FormatName = None,
     encoding: Encoding = None,
     as_json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
+    plugins: PluginFiles = None,
 ) -> None:
     """Count what a corpus holds, and show what could spoil training or scoring."""
+    registry = registry_with(plugins)
     with reporting() as reporter:
-        report = srlfw.check_corpus(srlfw.load_corpus(corpus, format, encoding, reporter=reporter))
+        loaded = srlfw.load_corpus(corpus, format, encoding, registry=registry, reporter=reporter)
+        report = srlfw.check_corpus(loaded, registry=registry)
     if as_json:
         print(json.dumps(asdict(report), indent=2, ensure_ascii=False))
     else:

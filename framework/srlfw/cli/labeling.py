@@ -16,6 +16,7 @@ from srlfw.cli.options import (
     OutFile,
     PluginFiles,
     SplitName,
+    registry_with,
 )
 from srlfw.cli.terminal import reporting, say
 from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
@@ -80,12 +81,13 @@ def convert(
     out: OutFile = None,
     language: Annotated[str | None, Option(help="Derive chunks from trees by this language's rules.")] = None,
     widen: Annotated[bool, Option("--widen", help="Widen roles on head words to spans.")] = False,
+    plugins: PluginFiles = None,
 ) -> None:
     """Write a file or a corpus in another format."""
     from srlfw.streaming.files import output_format
 
     refuse_to_overwrite(out, source)
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     target = output_format(to, out or sys.stdout, registry)
     with reporting(out is not None or not sys.stdout.isatty()) as reporter:
         sentences = srlfw.sentences_of(

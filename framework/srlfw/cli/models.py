@@ -8,7 +8,7 @@ from rich.text import Text
 from typer import Argument
 
 import srlfw
-from srlfw.cli.options import ModelPath
+from srlfw.cli.options import ModelPath, PluginFiles, registry_with
 from srlfw.cli.terminal import console, printable
 
 
@@ -16,16 +16,21 @@ def models(
     model: Annotated[
         str | None, Argument(help="A model to describe: its name, its file or its run.", show_default=False)
     ] = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """List the ready models with their licenses, data, scores and limits, or describe any one model."""
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     for name in [model] if model else registry.names("model"):
         _show(name, srlfw.describe(name, registry=registry).items())
 
 
-def senses(model: ModelPath, verb: Annotated[str, Argument(help="A verb, in any of its forms.")]) -> None:
+def senses(
+    model: ModelPath,
+    verb: Annotated[str, Argument(help="A verb, in any of its forms.")],
+    plugins: PluginFiles = None,
+) -> None:
     """Show the senses that a model knows of a verb, and what each of their roles means."""
-    if not (found := srlfw.senses(model, verb)):
+    if not (found := srlfw.senses(model, verb, registry=registry_with(plugins))):
         raise srlfw.SrlfwError(f"{model} has no description of the senses of {verb!r}")
     for sense, entry in found.items():
         _show(f"{sense}  {entry.get('meaning', '')}", (row for row in entry.items() if row[0] != "meaning"))

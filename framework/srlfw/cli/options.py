@@ -7,6 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import srlfw
 from srlfw.errors import SrlfwError
 from srlfw.files import STANDARD_INPUT
 
@@ -39,6 +40,7 @@ ModelPath = Annotated[
     Argument(help="A ready model, a model file, a run's folder, or a Hugging Face name.", show_default=False),
 ]
 CORPUS_HELP = "A corpus's name, a file, a folder with train, dev and test files, or a corpus TOML."
+CORPORA_HELP = f"{CORPUS_HELP} A second one is added to the first."
 ScoredSplit = Annotated[SplitName, Option(case_sensitive=False, help="The split to score on.")]
 FormatName = Annotated[
     str | None, Option("--format", help="The input's format, with any options: conllu:tags=xpos.")
@@ -51,5 +53,9 @@ OutFile = Annotated[
     Option("--out", callback=_unless_standard_output, help="Write to this file, not to standard output."),
 ]
 PluginFiles = Annotated[
-    list[Path] | None, Option("--plugin", help="Run this Python file: a local plugin that the model needs.")
+    list[Path] | None, Option("--plugin", help="Run this Python file as a plugin. May be repeated.")
 ]
+
+
+def registry_with(plugins: list[Path] | None) -> "srlfw.Registry":
+    return srlfw.Registry().with_files(plugins or ())

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Argument, Context, Exit, Option, Typer
 
 import srlfw
+from srlfw.cli.options import PluginFiles, registry_with
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.errors import unknown
 from srlfw.views.terminal import table
@@ -23,17 +24,18 @@ class Kind(StrEnum):
 
 
 @app.callback(invoke_without_command=True)
-def default(context: Context) -> None:
+def default(context: Context, plugins: PluginFiles = None) -> None:
     if context.invoked_subcommand is None:
-        list_plugins()
+        list_plugins(plugins=plugins)
 
 
 @app.command("list")
 def list_plugins(
     markdown: Annotated[bool, Option("--markdown", help="Write the whole reference as Markdown.")] = False,
+    plugins: PluginFiles = None,
 ) -> None:
     """Show every registered name, with its package, options and purpose."""
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     if markdown:
         from srlfw.plugins.reference import reference
         from srlfw.studies.definition import Study
@@ -48,11 +50,13 @@ def list_plugins(
 
 
 @app.command()
-def show(name: Annotated[str, Argument(help="A registered name, such as svm.")]) -> None:
+def show(
+    name: Annotated[str, Argument(help="A registered name, such as svm.")], plugins: PluginFiles = None
+) -> None:
     """Show one name's options, with their defaults and meanings."""
     from srlfw.plugins.reference import OPTION_HEADERS, members, option_rows
 
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     if not (entries := [entry for entry in registry if entry.name == name]):
         raise unknown("name", name, (entry.name for entry in registry))
     for entry in entries:
@@ -83,9 +87,10 @@ def check(
     name: Annotated[
         str | None, Argument(help="A package, a registered name or a Python file.", show_default="all")
     ] = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Check that templates, learners and strategies keep their contracts."""
-    registry = srlfw.Registry()
+    registry = registry_with(plugins)
     verdicts: Counter[str] = Counter()
     with reporting(bars=False):
         for entry, own in groupby(srlfw.checks(name, registry=registry), lambda check: check.entry):

@@ -10,9 +10,16 @@ from rich.cells import cell_len
 from typer import Argument, Exit, Option
 
 import srlfw
-from srlfw.cli.options import CORPUS_HELP, Encoding, FormatName, Jobs
+from srlfw.cli.options import (
+    CORPORA_HELP,
+    Encoding,
+    FormatName,
+    Jobs,
+    PluginFiles,
+    registry_with,
+)
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.pipeline.recipe_files import parse_setting, shipped_names
+from srlfw.pipeline.recipe_files import parse_settings, shipped_names
 from srlfw.views import terminal as views
 
 if TYPE_CHECKING:
@@ -25,7 +32,7 @@ UNBROKEN_CHARACTERS = 24
 
 def study(
     study: Annotated[str, Argument(help=f"A study file, or a shipped study: {shipped_names('studies')}.")],
-    corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the study's")] = None,
+    corpus: Annotated[list[str] | None, Option(help=CORPORA_HELP, show_default="the study's")] = None,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the study.")
     ] = None,
@@ -45,12 +52,14 @@ def study(
     ] = False,
     format: FormatName = None,
     encoding: Encoding = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Compare recipes, with intervals and significance tests, and write a report."""
     with reporting() as reporter:
         run = srlfw.study(
-            study, corpus, settings=dict(map(parse_setting, settings or ())), jobs=jobs, scheduler=scheduler,
-            out=out, sentences=sentences, format=format, encoding=encoding, reporter=reporter,
+            study, corpus, settings=parse_settings(settings or ()), jobs=jobs, scheduler=scheduler,
+            out=out, sentences=sentences, format=format, encoding=encoding,
+            registry=registry_with(plugins), reporter=reporter,
         )  # fmt: skip
     for table in run.tables.values():
         if table.headline or all_tables:

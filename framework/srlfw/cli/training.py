@@ -13,7 +13,7 @@ from typer import Argument, Option
 
 import srlfw
 from srlfw.cli.options import (
-    CORPUS_HELP,
+    CORPORA_HELP,
     AsJson,
     Encoding,
     FormatName,
@@ -22,10 +22,11 @@ from srlfw.cli.options import (
     PluginFiles,
     ScoredSplit,
     SplitName,
+    registry_with,
 )
 from srlfw.cli.study import show_comparison
 from srlfw.cli.terminal import console, printable, reporting, say
-from srlfw.pipeline.recipe_files import parse_setting, shipped_names
+from srlfw.pipeline.recipe_files import parse_settings, shipped_names
 from srlfw.views.terminal import report_view, sentence_view
 
 SHOWN_SENTENCES = 3
@@ -33,7 +34,7 @@ SHOWN_SENTENCES = 3
 
 def run(
     recipe: Annotated[str, Argument(help=f"A recipe file, or a shipped recipe: {shipped_names()}.")],
-    corpus: Annotated[str | None, Option(help=CORPUS_HELP, show_default="the recipe's")] = None,
+    corpus: Annotated[list[str] | None, Option(help=CORPORA_HELP, show_default="the recipe's")] = None,
     split: ScoredSplit = SplitName.dev,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the recipe.")
@@ -43,12 +44,14 @@ def run(
     force: Annotated[bool, Option("--force", help="Replace an earlier run in that folder.")] = False,
     format: FormatName = None,
     encoding: Encoding = None,
+    plugins: PluginFiles = None,
 ) -> None:
     """Train a recipe, score it, and save the model with its predictions."""
     with reporting() as reporter:
         result = srlfw.run(
-            recipe, corpus, split=split.value, settings=dict(map(parse_setting, settings or ())), jobs=jobs,
-            out=out, force=force, format=format, encoding=encoding, reporter=reporter,
+            recipe, corpus, split=split.value, settings=parse_settings(settings or ()), jobs=jobs,
+            out=out, force=force, format=format, encoding=encoding,
+            registry=registry_with(plugins), reporter=reporter,
         )  # fmt: skip
     _show(result.report, as_json=False)
     console().print()
@@ -73,7 +76,7 @@ def _program() -> str:
 
 def evaluate(
     model: ModelPath,
-    corpus: Annotated[str, Option(help=CORPUS_HELP)],
+    corpus: Annotated[list[str], Option(help=CORPORA_HELP)],
     split: ScoredSplit = SplitName.dev,
     as_json: AsJson = False,
     jobs: Jobs = 1,
@@ -106,11 +109,12 @@ def score(
         str | None, Option(help="The layer to score.", show_default="the last that both files have")
     ] = None,
     as_json: AsJson = False,
+    plugins: PluginFiles = None,
 ) -> None:
     """Score a file of predictions, or compare two, whoever made them."""
     predicted, other = _predictions(predicted), other and _predictions(other)
     reading: dict[str, Any] = {
-        "format": format, "encoding": encoding,
+        "format": format, "encoding": encoding, "registry": registry_with(plugins),
         "predicted_format": predicted_format, "predicted_encoding": predicted_encoding,
     }  # fmt: skip
     if other is None:
@@ -121,6 +125,8 @@ def score(
         print(json.dumps(comparison.record(), indent=2, ensure_ascii=False))
     else:
         show_comparison(comparison)
+        for warning in dict.fromkeys(w for report in comparison.reports for w in report.warnings):
+            say(warning, "yellow")
 
 
 def _predictions(path: str) -> str:

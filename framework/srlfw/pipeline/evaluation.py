@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -43,7 +45,7 @@ class Run:
 
 def evaluate(
     model: Model,
-    corpus: PathLike | Corpus,
+    corpus: PathLike | Sequence[PathLike] | Corpus,
     *,
     split: Split = "dev",
     jobs: int = 1,
@@ -58,7 +60,7 @@ def evaluate(
 
     Args:
         model: The model to score.
-        corpus: A corpus, or its name or path.
+        corpus: A corpus, its name or path, or a list of those to join.
         split: The split to score on.
         jobs: How many cores to use.
         format: The format of the corpus's files, where their names and shape leave doubt.
@@ -72,11 +74,11 @@ def evaluate(
             "This model is too old to know its training sentences. Take care not to score it on them."
         )
     if not isinstance(corpus, Corpus):
-        source = corpus
+        sources = [corpus] if isinstance(corpus, str | os.PathLike) else corpus
         corpus = load_corpus(
-            source, format, encoding, whole_as=split, registry=model.registry, reporter=reporter
+            sources, format, encoding, whole_as=split, registry=model.registry, reporter=reporter
         )
-        if is_one_file(source, model.registry):
+        if len(sources) == 1 and is_one_file(sources[0], model.registry):
             corpus = _split_if_trained_on(model, corpus, split, known)
     scored = to_score(corpus, split, known, language)
     result = evaluate_on(model, scored.within(corpus, split), split, jobs=jobs, reporter=reporter)
@@ -142,4 +144,8 @@ def evaluate_on(
     hidden = model.context.layers.with_dependents(recipe.predicts)
     for sentence, truth in zip(predictions, gold, strict=True):
         sentence.extra = truth.without(hidden).extra | sentence.extra
+        if "predicates" in recipe.given:  # the official scorers pair propositions by their lemmas
+            lemmas = {prop.predicate: prop.lemma for prop in truth.props or ()}
+            for prop in sentence.props or ():
+                prop.lemma = lemmas.get(prop.predicate)
     return Run(model, report, predictions, diagnoses=diagnoses)

@@ -1,12 +1,13 @@
 """From a recipe's name or path to one table: `extends` followed, and settings applied."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from srlfw.errors import SrlfwError, unknown
 from srlfw.files import PathLike, read_toml
+from srlfw.plugins.additions import ADD, added, can_add
 from srlfw.plugins.paths import written_in
 from srlfw.reading.selection import without_conditions
 
@@ -99,12 +100,14 @@ def plugin_files(table: Mapping[str, Any], source: PathLike) -> list[str]:
 def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key, unless the change names another component. All else is replaced.
 
-    Only `plugins` add up, since the inherited stages still need theirs.
+    A list grows by `add`. `plugins` always add up, since the inherited stages still need theirs.
     """
     merged = dict(base)
     for key, change in changes.items():
         old = _as_table(merged.get(key))
-        if isinstance(change, Mapping) and all(change.get(k, old.get(k)) == old.get(k) for k in _SELECTORS):
+        if can_add(merged.get(key), change):
+            change = added(merged[key], change)
+        elif isinstance(change, Mapping) and all(change.get(k, old.get(k)) == old.get(k) for k in _SELECTORS):
             change = merge(old, change)
         elif key == "plugins" and isinstance(change, list):
             change = [*merged.get(key, ()), *change]
@@ -115,7 +118,10 @@ def merge(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]
 def with_setting(table: Mapping[str, Any], key: str, value: Any) -> dict[str, Any]:
     """A copy of the table with one dotted key set."""
     first, _, rest = key.partition(".")
-    return {**table, first: with_setting(_as_table(table.get(first)), rest, value) if rest else value}
+    old = table.get(first)
+    if can_add(old, change := {rest: value} if rest else value):
+        return {**table, first: added(old, change)}
+    return {**table, first: with_setting(_as_table(old), rest, value) if rest else value}
 
 
 def with_settings(table: Mapping[str, Any], settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -127,6 +133,16 @@ def with_settings(table: Mapping[str, Any], settings: Mapping[str, Any]) -> dict
         if name not in stages and not _as_table(stage).keys() & {*_SELECTORS}:
             raise unknown("stage", name, stages)
     return changed
+
+
+def parse_settings(settings: Iterable[str]) -> dict[str, Any]:
+    """Read several `KEY=VALUE`. Of two for one key the later counts, but additions to a list add up."""
+    parsed: dict[str, Any] = {}
+    for key, value in map(parse_setting, settings):
+        if key in parsed and key.endswith(f".{ADD}"):
+            value = added({ADD: parsed[key]}, {ADD: value})[ADD]
+        parsed[key] = value
+    return parsed
 
 
 def parse_setting(setting: str) -> tuple[str, Any]:

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 import json
+import os
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
 from typing import Any
 
 from srlfw.errors import SrlfwError
-from srlfw.files import PathLike
+from srlfw.files import PathLike, refuse_to_overwrite, remove_leftovers, replacing
 from srlfw.pipeline.evaluation import Run, evaluate_on
 from srlfw.pipeline.overlap import to_score, trained_on
 from srlfw.pipeline.ready import MODEL_FILE
@@ -33,7 +35,7 @@ RUN_FILES = (MODEL_FILE, PREDICTIONS_FILE, METRICS_FILE)
 
 def run(
     recipe: PathLike,
-    corpus: PathLike | Corpus | None = None,
+    corpus: PathLike | Sequence[PathLike] | Corpus | None = None,
     *,
     split: Split = "dev",
     settings: Mapping[str, Any] | None = None,
@@ -51,8 +53,11 @@ def run(
     registry = registry.with_files(checked.plugins)
     if out is not None:
         _check_folder(Path(out), force)
+    _check_writable(Path("runs" if out is None else out))
     if not isinstance(corpus, Corpus):
         corpus = load_corpus(corpus or checked.corpus, format, encoding, registry=registry, reporter=reporter)
+    for name in RUN_FILES if out is not None else ():
+        refuse_to_overwrite(Path(out or "", name), *corpus.files)
     sentences = corpus.split("train")
     if checked.train_on_dev and split == "test":
         sentences = sentences + corpus.splits.get("dev", [])
@@ -77,8 +82,18 @@ def run(
 def _check_folder(folder: Path, force: bool) -> None:
     if folder.exists() and not folder.is_dir():
         raise SrlfwError(f"{folder} is a file, and a run needs a folder")
+    for path in filter(Path.is_dir, (folder / name for name in RUN_FILES)):
+        raise SrlfwError(f"{path} is a folder, where a run writes a file; choose another --out")
     if not force and any((folder / name).exists() for name in RUN_FILES):
         raise SrlfwError(f"{folder} holds an earlier run; choose another --out, or add --force to replace it")
+
+
+def _check_writable(folder: Path) -> None:
+    """Try the folder, or the nearest one above it that exists, so that no training is lost at the end."""
+    try:
+        TemporaryFile(dir=next(path for path in (folder, *folder.parents) if os.path.lexists(path))).close()
+    except OSError as error:
+        raise SrlfwError(f"cannot write a run in {folder}: {error.strerror}; choose another --out") from None
 
 
 def _new_folder(name: str) -> Path:
@@ -90,6 +105,7 @@ def _new_folder(name: str) -> Path:
         except FileExistsError:
             if not folder.parent.is_dir():
                 raise
+            remove_leftovers(folder)
         else:
             return folder
     raise AssertionError
@@ -97,12 +113,9 @@ def _new_folder(name: str) -> Path:
 
 def _write(result: Run, folder: Path, force: bool) -> None:
     """All three files are whole before any takes its place, so a full disk spoils no earlier run."""
-    folder.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
-        result.model.save(Path(scratch, MODEL_FILE))
-        Path(scratch, PREDICTIONS_FILE).write_bytes("".join(map(to_json, result.predictions)).encode())
-        metrics = json.dumps(result.report.record(), indent=2, ensure_ascii=False)
-        Path(scratch, METRICS_FILE).write_text(metrics + "\n", "utf-8")
+    with ExitStack() as stack:
+        model, predictions, metrics = (stack.enter_context(replacing(folder / name)) for name in RUN_FILES)
+        result.model.save(model)
+        predictions.write_bytes("".join(map(to_json, result.predictions)).encode())
+        metrics.write_text(json.dumps(result.report.record(), indent=2, ensure_ascii=False) + "\n", "utf-8")
         _check_folder(folder, force)  # another run may have ended there meanwhile
-        for name in RUN_FILES:
-            Path(scratch, name).replace(folder / name)

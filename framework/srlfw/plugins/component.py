@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, cast, get_origin
 
 from pydantic import (
     AfterValidator,
@@ -20,6 +20,7 @@ from pydantic import (
 )
 
 from srlfw.errors import SrlfwError, unknown
+from srlfw.plugins.additions import added, is_addition
 from srlfw.plugins.hookspecs import HOOKS
 from srlfw.plugins.paths import Written, located, types_in
 
@@ -61,9 +62,20 @@ class Options(BaseModel):
         for key in table if isinstance(table, Mapping) else ():
             if key not in cls.model_fields and key not in cls.shorthands:
                 raise unknown("key", key, [*cls.model_fields, *cls.shorthands])
+        if isinstance(table, Mapping) and any(map(is_addition, table.values())):
+            table = {key: cls._added_to_default(key, v) if is_addition(v) else v for key, v in table.items()}
         if isinstance(table, Mapping) and (paths := _path_options(cls)):
             table = {key: located(v, paths[key]) if key in paths else v for key, v in table.items()}
         return handler(table)
+
+    @classmethod
+    def _added_to_default(cls, key: str, addition: Mapping[str, Any]) -> Any:
+        option = cls.model_fields[key]
+        if isinstance(default := option.get_default(call_default_factory=True), list | tuple):
+            return added(list(default), addition)
+        if get_origin(option.annotation) is list:
+            raise SrlfwError(f"{key}: there is no list to add to; write the whole list")
+        return addition
 
     def table(self) -> dict[str, Any]:
         """Every option, defaults included, as plain data that validates to the same options."""

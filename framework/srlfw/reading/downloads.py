@@ -4,12 +4,15 @@ import hashlib
 import os
 import shutil
 import subprocess
+import time
 import urllib.request
 from dataclasses import dataclass
+from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.error import HTTPError
 
 from srlfw.errors import SrlfwError
 from srlfw.files import cache_folder as cache_folder
@@ -18,6 +21,8 @@ from srlfw.reading.archives import MAX_ARCHIVE_BYTES, read_archive, write_archiv
 from srlfw.reporting import Reporter
 
 TIMEOUT_SECONDS = 60
+TRIES = 3
+RETRY_SECONDS = 1
 BLOCK_BYTES = 1 << 16
 _ANOTHER_WAY = "get the archive some other way, then run `srlfw data get NAME --from FILE`"
 # The bytes must be the commit's, whatever the user's settings, and a link must stay a plain file.
@@ -77,18 +82,38 @@ class WebDownload(Download):
     url: str
 
     def fetch(self, target: Path, reporter: Reporter) -> None:
-        try:
-            with (
-                urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response,
-                target.open("wb") as file,
-            ):
-                blocks = iter(lambda: response.read(BLOCK_BYTES), b"")
-                for block in reporter.track(blocks, f"Downloading {self.file}"):
-                    file.write(block)
-                    if file.tell() > MAX_ARCHIVE_BYTES:
-                        raise SrlfwError(f"{self.url} is past the limit of {MAX_ARCHIVE_BYTES:,} bytes")
-        except (OSError, HTTPException) as error:
-            raise SrlfwError(f"could not download {self.url} ({error}); {_ANOTHER_WAY}") from None
+        for tries_left in reversed(range(TRIES)):
+            try:
+                self._fetch_once(target, reporter)
+                break
+            except (OSError, HTTPException) as error:
+                if not (tries_left and _may_pass(error)):
+                    raise SrlfwError(f"could not download {self.url} ({error}); {_ANOTHER_WAY}") from None
+                reporter.note(f"Downloading {self.file} failed ({error}). Trying again.")
+                time.sleep(RETRY_SECONDS)
+
+    def _fetch_once(self, target: Path, reporter: Reporter) -> None:
+        digest = hashlib.sha256()
+        with urllib.request.urlopen(self.url, timeout=TIMEOUT_SECONDS) as response, target.open("wb") as file:
+            blocks = iter(lambda: response.read(BLOCK_BYTES), b"")
+            for block in reporter.track(blocks, f"Downloading {self.file}"):
+                file.write(block)
+                digest.update(block)
+                if file.tell() > MAX_ARCHIVE_BYTES:
+                    raise SrlfwError(f"{self.url} is past the limit of {MAX_ARCHIVE_BYTES:,} bytes")
+            # A connection that closes early reads like the end of the file.
+            size = response.headers.get("Content-Length", "")
+            if size.isdecimal() and file.tell() < int(size):
+                raise ConnectionError(f"it was cut off after {file.tell():,} of {int(size):,} bytes")
+            if not size and digest.hexdigest() != self.sha256:
+                raise ConnectionError(f"it was cut off after {file.tell():,} bytes, or is another file")
+
+
+def _may_pass(error: Exception) -> bool:
+    """Whether the connection or the server failed, as opposed to the address or the disk."""
+    if isinstance(error, HTTPError):
+        return error.code >= HTTPStatus.INTERNAL_SERVER_ERROR
+    return isinstance(getattr(error, "reason", error), ConnectionError | TimeoutError | HTTPException)
 
 
 class Repository(NamedTuple):

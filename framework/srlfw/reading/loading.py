@@ -1,7 +1,9 @@
 """From a corpus's name or path to a corpus that is ready to train on."""
 
+import os
+import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -14,21 +16,22 @@ from srlfw.parallel import collection_paused
 from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus, CorpusReader
+from srlfw.reading.joining import FALLBACK_LANGUAGE, joined
 from srlfw.reading.selection import selected, without_conditions
 from srlfw.reading.sources import read
 from srlfw.reading.user_corpus import splits_in
 from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
-from srlfw.sentences.splits import Split
+from srlfw.sentences.splits import SPLITS, Split
 from srlfw.text.language import Language
 
 MIN_KNOWN_TAGS = 0.95
-FALLBACK_LANGUAGE = "generic"
+_NON_COMMERCIAL = re.compile(r"non-?commercial|\bNC\b", re.IGNORECASE)
 
 
 @collection_paused()
 def load_corpus(
-    corpus: PathLike,
+    corpus: PathLike | Sequence[PathLike],
     format: str | None = None,
     encoding: str | None = None,
     *,
@@ -39,39 +42,93 @@ def load_corpus(
 ) -> Corpus:
     """Read a registered corpus, one file, a folder of splits, or what a corpus TOML describes.
 
-    One file is split three ways, unless `whole_as` names the split that all of it is.
-    Conditions after the name select a part of the corpus, as in `zh_open:genre=news`.
+    Args:
+        corpus: Its name or path, or a list of them to join. Conditions after one select a part of it, as in
+            `zh_open:genre=news`.
+        format: The format of the user's files, where their names and shape leave doubt.
+        encoding: Their encoding, if it is not recognized.
+        language: The name of the language's rules, if they are not to be recognized from the tags.
+        whole_as: The split that all of a single file is. Otherwise such a file is split three ways.
+        registry: The plugins to use; by default, all that are installed.
+        reporter: Where notes and progress go.
     """
     registry, reporter = registry or Registry(), reporter or Reporter()
-    corpus, conditions = without_conditions(corpus)
+    sources = [corpus] if isinstance(corpus, str | os.PathLike) else list(dict.fromkeys(corpus))
+    parts = []
+    for source in sources:
+        is_own = len(sources) == 1 or not _is_named(source, registry)
+        given = {"language": language} | ({"format": format, "encoding": encoding} if is_own else {})
+        parts.append(_load(source, {k: v for k, v in given.items() if v}, whole_as, registry, reporter))
+    return joined(parts)
+
+
+def _load(
+    source: PathLike, given: dict[str, str], whole_as: Split | None, registry: Registry, reporter: Reporter
+) -> Corpus:
+    corpus, conditions = without_conditions(source)
     table, folder = _describe(corpus, registry)
-    if whole_as and is_one_file(corpus, registry):
-        table[whole_as] = table.pop("all")
-    given = {"format": format, "encoding": encoding, "language": language}
-    table |= {key: value for key, value in given.items() if value}
+    is_whole = whole_as and is_one_file(corpus, registry)
+    if is_whole:
+        table[str(whole_as)] = table.pop("all")
+    table |= given
     if _is_toml(corpus) and table.get("format") in _layouts(registry):
         table["reader"] = table.pop("format")  # a format that takes several files has its own reader
     stated = {key: str(table.pop(key)) for key in ("name", "language", "license") if key in table}
+    parts = _take_named(table, folder, stated.get("language"), registry, reporter)
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
-    loaded = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
-    if whole_as and is_one_file(corpus, registry):
-        loaded.undeclared = {display_name(str(path)) for path in loaded.files}
-    for reason, count in loaded.left_out.items():
-        reporter.note(f"{loaded.name}: left out {reason}: {count:,}")
-    if not any(loaded.splits.values()):
+    own = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
+    if is_whole:
+        own.undeclared = {display_name(str(path)) for path in own.files}
+    for reason, count in own.left_out.items():
+        reporter.note(f"{own.name}: left out {reason}: {count:,}")
+    if any(own.splits.values()):
+        parts.insert(0, _with_language(own, registry, reporter))
+        if _NON_COMMERCIAL.search(own.license):
+            reporter.note(f"{own.name} is a non-commercial corpus. Its license: {own.license}")
+    if not parts:
         raise SrlfwError(f"the corpus {corpus} is empty")
-    loaded.language = loaded.language or _recognize_language(loaded, registry, reporter)
-    rules = registry.create(Language, loaded.language)
-    for sentence in chain.from_iterable(loaded.splits.values()):
+    whole = replace(joined(parts), name=own.name)
+    return selected(whole, conditions) if conditions else whole
+
+
+def _take_named(
+    table: dict[str, Any], folder: Path, language: str | None, registry: Registry, reporter: Reporter
+) -> list[Corpus]:
+    """Take out of a corpus TOML's lists the registered corpora. Each gives the splits that it is under."""
+    wanted: dict[str, list[str]] = {}
+    for key in (key for key in (*SPLITS, "all") if key in table and table["reader"] == "files"):
+        listed, table[key] = table[key] if isinstance(table[key], list) else [table[key]], []
+        for entry in listed:
+            if _is_named(entry, registry) and not (folder / entry).is_file():
+                wanted.setdefault(entry, []).extend(SPLITS if key == "all" else [key])
+            else:
+                table[key].append(entry)
+    parts = []
+    for name, splits in wanted.items():
+        part = load_corpus(name, language=language, registry=registry, reporter=reporter)
+        parts.append(replace(part, splits={key: own for key, own in part.splits.items() if key in splits}))
+    return parts
+
+
+def _with_language(corpus: Corpus, registry: Registry, reporter: Reporter) -> Corpus:
+    corpus.language = corpus.language or _recognize_language(corpus, registry, reporter)
+    rules = registry.create(Language, corpus.language)
+    for sentence in chain.from_iterable(corpus.splits.values()):
         _add_chunks(sentence, rules)
-    return selected(loaded, conditions) if conditions else loaded
+    return corpus
+
+
+def _is_named(corpus: object, registry: Registry) -> bool:
+    name = without_conditions(corpus)[0] if isinstance(corpus, str) else None
+    return name in registry.names("corpus") and name not in _layouts(registry)
 
 
 def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Path]:
     """The table of a corpus reader, and the folder that its paths start from."""
     path = Path(corpus)
-    is_named = corpus in registry.names("corpus") and corpus not in _layouts(registry)
-    if is_named or (isinstance(corpus, str) and corpus != STANDARD_INPUT and _is_bare_name(path)):
+    if _is_named(corpus, registry) or (
+        isinstance(corpus, str) and corpus != STANDARD_INPUT and _is_bare_name(path)
+    ):
         return {"reader": corpus}, Path()
     table = {
         "reader": "files",

@@ -31,7 +31,7 @@ class Files(CorpusReader):
     """Files in any format that srlfw reads."""
 
     name = "files"
-    train: Paths = Field([], description="Files or glob patterns to train on")
+    train: Paths = Field([], description="Files, glob patterns or named corpora to train on")
     dev: Paths = Field([], description="Files to tune on")
     test: Paths = Field([], description="Files to score at the end")
     all: Paths = Field([], description="Files that srlfw splits by itself, in place of those three")
@@ -67,7 +67,9 @@ def splits_in(folder: Path) -> dict[str, list[Path]]:
     files = sorted(path for path in folder.iterdir() if path.is_file() and not path.name.startswith("."))
     words = {path: set(re.split(r"[^a-z]+", path.name.lower())) for path in files}
     # cpbtrain.txt goes with cpbtest.txt, but latest.txt is no test file.
-    stems = {"", *(word[:-5] for own in words.values() for word in own if word.endswith("train"))}
+    every = set().union(*words.values())
+    stems = {"", *(word[:-5] for word in every if word.endswith("train"))}
+    stems |= {word[:-3] for word in every if word.endswith("dev") and f"{word[:-3]}test" in every}
     found = {
         split: [path for path in files if words[path] & {stem + name for stem in stems for name in names}]
         for split, names in SPLIT_NAMES.items()
@@ -80,7 +82,8 @@ def splits_in(folder: Path) -> dict[str, list[Path]]:
             )
     if not any(found.values()):
         raise SrlfwError(
-            f"{folder} has no file with train, dev or test in its name; name its files in a corpus TOML"
+            f"no file directly in {folder} is named for a split, as train.jsonl and zh-dev.conllu are; "
+            "give one file as the corpus, or list the files of each split in a corpus TOML"
         )
     return {str(split): paths for split, paths in found.items()}
 

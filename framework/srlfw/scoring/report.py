@@ -13,6 +13,7 @@ from srlfw.files import PathLike
 from srlfw.plugins.registry import Registry
 from srlfw.reading.sources import read
 from srlfw.scoring.metric import Counts, Metric, Tally, metrics_of
+from srlfw.scoring.mismatch import Scheme, mismatches
 from srlfw.scoring.pairing import paired
 from srlfw.sentences.sentence import Sentence
 
@@ -80,7 +81,7 @@ def score_sentences(
     in_gold: Counter[str] = Counter()
     in_predicted: set[str] = set()
     sentences = unknown_propositions = 0
-    resegmented = False
+    resegmented, schemes = False, (Scheme(), Scheme())
     for truth, guess in paired(gold, predicted, every):
         sentences += 1
         resegmented |= guess.offsets is not None or "" in guess.words or "" in truth.words
@@ -89,6 +90,8 @@ def score_sentences(
         in_predicted.update(filter(guess.has, known))
         if "arguments" in known:
             unknown_propositions += sum(prop.args is None for prop in truth.props or ())
+            schemes[0].add(truth)
+            schemes[1].add(guess)
         for name, metric in metrics.items():
             if metric.layer in known:
                 metric.count(truth, guess, tallies[name])
@@ -114,6 +117,7 @@ def score_sentences(
         {name: tallies[name] for name in shown},
         sentences,
         left_out,
+        warnings=list(mismatches(*schemes)) if "arguments" in layers else [],
     )
 
 

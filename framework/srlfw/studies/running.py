@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -42,7 +42,7 @@ class StudyRun:
 
 def study(
     study: PathLike,
-    corpus: PathLike | Corpus | None = None,
+    corpus: PathLike | Sequence[PathLike] | Corpus | None = None,
     *,
     settings: Mapping[str, Any] | None = None,
     jobs: int = 1,

@@ -1,8 +1,10 @@
+from pathlib import Path
+
 import pytest
 
 from srlfw import SrlfwError, load_recipe
 from srlfw.pipeline.recipe import Recipe
-from srlfw.pipeline.recipe_files import SHIPPED, parse_setting
+from srlfw.pipeline.recipe_files import SHIPPED, parse_setting, parse_settings
 
 
 def load(*settings, name="m2_svm"):
@@ -109,3 +111,21 @@ def test_a_stage_names_the_stage_that_it_extends_if_there_are_several(tmp_path):
     path.write_text('stages.first.extends = "m2_svm"')
     with pytest.raises(SrlfwError, match='stages: "m2_svm#chunks", "m2_svm#roles"'):
         load_recipe(path)
+
+
+def test_a_recipe_adds_to_an_inherited_list():
+    Path("base.toml").write_text('extends = "m1_svm"\nstages.roles.templates = ["chunk"]')
+    Path("child.toml").write_text('extends = "base"\nstages.roles.templates.add = ["link", "chunk"]')
+    key = "stages.roles.templates.add"
+    settings = parse_settings([f"{key}=word", f'{key}=["pos"]', "stages.roles.constraints.add=framed_roles"])
+    stage = load_recipe("child.toml", settings).stages["roles"]
+    assert stage.templates == ["chunk", "link", "word", "pos"]
+    assert stage.constraints == [*load_recipe("m1_svm").stages["roles"].constraints, "framed_roles"]
+
+
+def test_adding_to_no_list_is_an_error():
+    Path("r.toml").write_text(
+        'stages.c = { strategy = "chunking", learner = "crf", templates.add = ["pos"] }'
+    )
+    with pytest.raises(SrlfwError, match=r"stages\.c: templates: there is no list to add to"):
+        load_recipe("r.toml")

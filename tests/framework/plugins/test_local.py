@@ -2,8 +2,10 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from typer.main import get_command
 
 import srlfw
+from srlfw.cli.app import app
 
 PLUGIN = """
 from srlfw import hookimpl
@@ -95,3 +97,22 @@ def test_plugins_must_be_a_list(cli):
     finished = cli("run", "chunk_svm", "--set", "plugins=my.py")
     assert finished.status == 2
     assert '["my.py"]' in finished.err
+
+
+def test_every_command_takes_a_plugin(cli, recipe):
+    def leaves(command, words=()):
+        inner = getattr(command, "commands", {})
+        yield from (leaf for name, own in inner.items() for leaf in leaves(own, (*words, name)))
+        if not inner:
+            yield words, {flag for parameter in command.params for flag in parameter.opts}
+
+    assert [words for words, flags in leaves(get_command(app)) if "--plugin" not in flags] == [
+        ("plugins", "new")
+    ]
+    plugin = "--plugin", "experiment/my.py"
+    assert "of my.py" in cli("plugins", "show", "mine", *plugin).out
+    assert cli("run", "chunk_crf", "--set", "stages.chunks.templates.add=mine", *plugin).status == 0
+    Path("study.toml").write_text(
+        'seeds = [0]\n[systems.a]\nextends = "chunk_crf"\nstages.chunks.templates.add = ["mine"]'
+    )
+    assert cli("study", "study.toml", *plugin).status == 0

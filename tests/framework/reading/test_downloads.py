@@ -9,7 +9,7 @@ import threading
 import zipfile
 from dataclasses import replace
 from functools import partial
-from http.server import HTTPServer, SimpleHTTPRequestHandler
+from http.server import BaseHTTPRequestHandler, HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 import pytest
@@ -77,6 +77,34 @@ def test_failed_download_leaves_nothing(web, spoil, message):
     with pytest.raises(srlfw.SrlfwError, match=message):
         web.get(Reporter())
     assert cached() == []
+
+
+@pytest.mark.parametrize("says_size", [True, False])
+@pytest.mark.parametrize("cuts", [2, 3])
+def test_a_cut_download_is_tried_again_and_called_cut(web, monkeypatch, says_size, cuts):
+    monkeypatch.setattr(downloads, "RETRY_SECONDS", 0)
+    whole = Path("site/c.zip").read_bytes()
+    bodies = iter([whole[:20]] * cuts + [whole])
+
+    class Cutting(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            if says_size:
+                self.send_header("Content-Length", str(len(whole)))
+            self.end_headers()
+            self.wfile.write(next(bodies))
+
+    with HTTPServer(("127.0.0.1", 0), Cutting) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        download = replace(web, url=f"http://127.0.0.1:{server.server_port}/c.zip")
+        try:
+            if cuts < downloads.TRIES:
+                assert download.get(Reporter()) == FILES
+            else:
+                with pytest.raises(srlfw.SrlfwError, match="cut off after 20"):
+                    download.get(Reporter())
+        finally:
+            server.shutdown()
 
 
 def test_download_limit(web, monkeypatch):

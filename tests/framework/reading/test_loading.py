@@ -103,7 +103,7 @@ def test_bad_toml(toml, message):
         (["a.jsonl"], "a.jsonl", "the corpus a.jsonl is empty"),
         ([], "b.jsonl", "no file matches b.jsonl"),
         ([], "sinca", "did you mean 'sinica'"),
-        (["c/data"], "c", "no file with train, dev or test in its name"),
+        (["c/data"], "c", "no file directly in c is named for a split"),
         (["c/train.a", "c/train.b"], "c", "several train files"),
     ],
 )
