@@ -9,6 +9,7 @@ import os
 import platform
 import re
 import shutil
+import stat
 import sys
 import time
 import tomllib
@@ -76,15 +77,23 @@ def decode_lines(
         encoding: By default, whichever of UTF-8, UTF-16, GB18030 and Big5 the stream is in.
         errors: As for `bytes.decode`. By default, a bad byte is an error that names its line.
     """
+    chunks = iter(partial(stream.readline if stream.isatty() else stream.read, CHUNK_BYTES), b"")
+    return chain.from_iterable(decode_chunks(chunks, source, encoding, errors))
+
+
+def decode_chunks(
+    chunks: Iterator[bytes], source: str, encoding: str | None, errors: str
+) -> Iterator[list[str]]:
+    """For each chunk of bytes, the lines that it completes."""
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     number, rest = 1, io.StringIO()  # `rest` is the start of a line that a later chunk ends
     try:
-        for text in map(newlines.decode, _decode(stream, encoding, errors)):
+        for text in map(newlines.decode, _decode(chunks, encoding, errors)):
             *lines, last = text.split("\n")
             if lines:
                 lines[0], rest = rest.getvalue() + lines[0], io.StringIO()
             # Files that were joined end to end have a byte order mark at the start of each.
-            yield from [line.removeprefix("\ufeff") + "\n" for line in lines]
+            yield [line.removeprefix("\ufeff") + "\n" for line in lines]
             number += len(lines)
             rest.write(last)
             if rest.tell() >= MAX_LINE_CHARACTERS:
@@ -99,17 +108,19 @@ def decode_lines(
     except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
         raise SrlfwError(f"{source} is damaged: {error}") from None
     if last := rest.getvalue().removeprefix("\ufeff") + newlines.decode("", final=True):
-        yield last
+        yield [last]
 
 
-def _decode(stream: IO[bytes], encoding: str | None, errors: str) -> Iterator[str]:
-    is_typed = stream.isatty()
-    chunks = iter(partial(stream.readline if is_typed else stream.read, CHUNK_BYTES), b"")
+def _decode(chunks: Iterator[bytes], encoding: str | None, errors: str) -> Iterator[str]:
     start = b""
-    if encoding is None and not is_typed:
+    if encoding is None:
         while (start := next(chunks, b"")) and start.isascii():  # the same in each encoding
             yield start.decode()
-        start += next(chunks, b"")
+        # Whoever has sent a few whole lines may be waiting for their answers.
+        while 0 < len(start) <= CHUNK_BYTES and (len(start) == CHUNK_BYTES or not start.endswith(b"\n")):
+            if not (more := next(chunks, b"")):
+                break
+            start += more
     encoding = encoding or _encoding_of(start)
     try:
         "".encode(encoding)
@@ -184,18 +195,31 @@ def replacing(path: Path) -> Iterator[Path]:
         scratch.unlink(missing_ok=True)
 
 
-def write_texts(texts: Iterable[str], out: PathLike | IO[str]) -> None:
+def write_texts(texts: Iterable[str | bytes], out: PathLike | IO[str]) -> None:
     """Write to a stream as they come, or to a file: in UTF-8, compressed as its name says, atomically."""
     if not isinstance(out, str | os.PathLike):
         for text in texts:
-            out.write(text)
+            out.write(text) if isinstance(text, str) else out.buffer.write(text)  # type: ignore[attr-defined]
             out.flush()
         return
     opener = COMPRESSED.get(Path(out).suffix.lower(), open)
-    with replacing(Path(out)) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
-        file.writelines(texts)
+    with replacing(Path(out)) as scratch, opener(scratch, "wb") as file:
+        file.writelines(text.encode() if isinstance(text, str) else text for text in texts)
 
 
-def refuse_to_overwrite(out: Path | None, *inputs: PathLike | None) -> None:
-    if out and out.is_file() and any(path and Path(path).exists() and out.samefile(path) for path in inputs):
-        raise SrlfwError(f"{out} is also an input, which writing it would destroy; choose another file")
+def is_same_file(first: PathLike | IO[str] | None, second: PathLike | IO[str] | None) -> bool:
+    """Whether two paths or streams lead to one regular file. `-` is standard input."""
+
+    def status(file: Any) -> os.stat_result:
+        file = sys.stdin if file == STANDARD_INPUT else file
+        return Path(file).stat() if isinstance(file, str | os.PathLike) else os.fstat(file.fileno())
+
+    with suppress(OSError, ValueError, AttributeError):  # it does not exist, or has no file behind it
+        return stat.S_ISREG((own := status(first)).st_mode) and os.path.samestat(own, status(second))
+    return False
+
+
+def refuse_to_overwrite(out: PathLike | IO[str] | None, *inputs: PathLike | None) -> None:
+    if any(is_same_file(out, path) for path in inputs):
+        name = out if isinstance(out, str | os.PathLike) else "standard output"
+        raise SrlfwError(f"{name} is also an input, which writing it would destroy; choose another file")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import cache
+from itertools import chain, pairwise
 from threading import Thread
 from typing import TypeVar
 
@@ -18,6 +19,7 @@ R = TypeVar("R")
 
 GC_THRESHOLD = 200_000
 LARGE_BLOCK = 30 << 20
+MAX_LEAD = 16  # results that wait for an earlier one
 
 
 def tune_process() -> None:
@@ -48,6 +50,35 @@ def map_in_order(pool: Executor, work: Callable[[T], R], items: Iterable[T], job
         for item in items:
             pending.append(pool.submit(work, item))
             if len(pending) > 2 * jobs:
+                yield pending.popleft().result()
+        while pending:
+            yield pending.popleft().result()
+    finally:
+        for future in pending:
+            future.cancel()
+
+
+def map_with_helpers(
+    work: Callable[[T], R], hand_over: Callable[[T], Future[R]], items: Iterable[T], helpers: int
+) -> Iterator[R]:
+    """`work` on each item, in order. This thread does the last, and any that come while all helpers are busy.
+
+    So it works while they start, and the cores need no further process to feed them.
+    """
+    pending: deque[Future[R]] = deque()
+    try:
+        for item, following in pairwise(chain(items, [None])):
+            assert item is not None
+            if following is not None and sum(not future.done() for future in pending) < 2 * helpers:
+                pending.append(hand_over(item))
+            else:
+                pending.append(done := Future[R]())
+                try:
+                    done.set_result(work(item))
+                except Exception as error:  # it is raised after the results that come before it
+                    done.set_exception(error)
+                    break
+            while pending and (pending[0].done() or len(pending) > 2 * helpers + MAX_LEAD):
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -7,11 +7,17 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+_FORMULA = re.compile(r"(?![-+]?[0-9]+(?:\.[0-9]+)?%?\Z)\s*[=+\-@＝＋－＠]")  # a number is none
 
 
 def printable(text: object) -> str:
     """The text with control characters spelled out, so that it cannot steer a terminal."""
     return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def never_a_formula(cell: str) -> str:
+    """The text of a cell, after an apostrophe if a spreadsheet would otherwise run it."""
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 class Reporter:

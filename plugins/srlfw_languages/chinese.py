@@ -1,6 +1,7 @@
 """What all Chinese tag sets share: one spelling for both scripts and both widths."""
 
 import unicodedata
+from collections.abc import Sequence
 from functools import cache, cached_property
 from typing import Any, Self
 
@@ -11,6 +12,11 @@ from srlfw import Language
 # Taiwan writes these where the mainland writes the others, though neither is a simplification.
 _VARIANTS = str.maketrans("著妳牠", "着你它")
 _HAN = range(0x2E80, 0xD800), range(0xF900, 0xFB00), range(0x20000, 0x33480)
+
+AGENTS = frozenset(["ARG0", "agent", "causer", "experiencer"])
+AGENT_MARKERS = frozenset(["被", "由", "让", "叫", "给", "遭", "受", "为"])
+MODIFIER_MARKERS = frozenset("对与和跟同在")  # these also open phrases that modify a noun
+OTHER_MARKERS = MODIFIER_MARKERS.union("把将给向为从自至到于往")
 
 _AFTER_QUOTATION = (
     # Words that start no sentence: “走吧！”就出了门, “加油！”的喊声.
@@ -70,6 +76,17 @@ class Chinese(Language):
     def _table(self) -> dict[int, Any]:
         pairs = self.simplified
         return _Installed() if pairs is None else str.maketrans(pairs[::2], pairs[1::2])
+
+    def has_marker(self, role: str, words: Sequence[str], tags: Sequence[str]) -> bool:
+        """Not where the word opens a clause or a modifier, as in 把书还他, 被盗的车 and 对经济的影响."""
+        marker, rest = self.normalize(words[0]), words[1:]
+        markers = AGENT_MARKERS if role in AGENTS else OTHER_MARKERS
+        if not self.is_core_role(role) or marker not in markers or self.is_noun(tags[0]):
+            return False
+        # In 向受灾的县, the verb's clause starts after the marker, which so belongs to the noun.
+        if verbs := [place for place, tag in enumerate(tags[1:]) if self.is_verb(tag)]:
+            return verbs[0] == 0 and "的" in rest and verbs[-1] < rest.index("的")
+        return "的" not in rest or marker not in MODIFIER_MARKERS
 
     def is_word(self, word: str) -> bool:
         """By rjieba's dictionary. One character is no evidence, since nearly each can be a word."""

@@ -70,6 +70,7 @@ STARTERS = (
     "Then Yet If When While After Although In On At What Why How"
 )
 _SAYING = "said|says|asked|asks|replied|answered|cried|shouted|yelled|called|whispered|exclaimed|added|wrote"
+MARKERS = frozenset(["by", "to", "from", "for", "with", "of", "at", "in", "on", "into", "onto", "as"])
 _INFLECTIONS = [
     (re.compile(f"(?<=..){ending}$"), stem)
     for ending, stem in [
@@ -98,6 +99,12 @@ class English(PennStyle):
     def normalize(self, word: str) -> str:
         """Treebanks have a typewriter's quotation marks."""
         return word if word.isascii() else super().normalize(word).translate(_QUOTES)
+
+    def has_marker(self, role: str, words: Sequence[str], tags: Sequence[str]) -> bool:
+        """A preposition before a noun phrase. "To buy it" keeps its "to", and "about 50" its "about"."""
+        if not self.is_core_role(role) or words[0].lower() not in MARKERS or tags[0] not in ("IN", "TO"):
+            return False
+        return "VB" not in tags[1:3] and words[1].lower() not in ("least", "most")
 
     def stems(self, word: str) -> list[str]:
         return [ending.sub(stem, word) for ending, stem in _INFLECTIONS if ending.search(word)]

@@ -1,5 +1,7 @@
 """The tags of Universal Dependencies, in any language."""
 
+from collections.abc import Sequence
+
 from srlfw_languages.chinese import Chinese
 
 # CONJ is version 1's name for CCONJ.
@@ -24,6 +26,9 @@ class Universal(Chinese):  # which it may be
 
     def is_noun(self, tag: str) -> bool:
         return tag in ("NOUN", "PROPN", "PRON")
+
+    def has_marker(self, role: str, words: Sequence[str], tags: Sequence[str]) -> bool:
+        return tags[0] == "ADP" and self.is_core_role(role)
 
     def coarse_tag(self, tag: str) -> str:
         return tag

@@ -10,6 +10,7 @@ class Pcfg(ParserOptions, Stage):
     """A PCFG with latent annotations, trained by splitting and merging, and parsed from coarse to fine."""
 
     name = "pcfg"
+    slowness = 8
     gives = ("pos", "tree")
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:

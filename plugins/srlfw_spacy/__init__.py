@@ -53,7 +53,7 @@ class Labeler:
             yield from batch
 
 
-@Language.factory(
+@Language.factory(  # type: ignore[untyped-decorator]
     "srlfw",
     default_config={"model": "zh_small", "dictionary": [], "min_confidence": 0.0},
     assigns=["doc._.propositions"],

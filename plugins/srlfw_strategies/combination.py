@@ -85,6 +85,9 @@ class _Combined(Predictor):
         _propose(self.members, batch)
         self.select.predict(batch)
 
+    def roles(self) -> set[str]:
+        return {role for member in self.members.values() for role in member.roles()}
+
 
 def _propose(members: dict[str, Predictor], batch: Batch) -> None:
     """Give each proposition all the members' arguments, each once, with the members' confidences in it."""

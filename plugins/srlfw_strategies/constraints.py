@@ -1,6 +1,6 @@
 """What a proposition's arguments must obey together, whichever strategy finds them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -28,6 +28,9 @@ class RoleStrategy(Strategy):
 
     def role_of(self, label: str) -> str:
         return label
+
+    def roles(self, labels: Sequence[str]) -> Collection[str]:
+        return set(map(self.role_of, labels)) - {""}
 
     def arguments(self, labeling: Labeling) -> TaggedSpans:
         """The arguments that were found, as spans of units."""

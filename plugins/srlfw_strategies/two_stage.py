@@ -1,6 +1,6 @@
 """Role labeling as identification, then classification (section 4.1.2)."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from operator import call
@@ -75,6 +75,9 @@ class _TwoSteps(Predictor):
     def predict(self, batch: Batch) -> None:
         self.identify.predict(batch)
         self.classify.predict(batch)
+
+    def roles(self) -> Collection[str]:
+        return self.classify.roles()
 
     def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
         spans, answers = _with_gold_spans(inputs, gold)

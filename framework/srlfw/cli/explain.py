@@ -11,7 +11,15 @@ from rich.text import Text
 from typer import Option
 
 import srlfw
-from srlfw.cli.options import DictionaryFile, Encoding, FormatName, InputFile, ModelPath, PluginFiles
+from srlfw.cli.options import (
+    ColumnName,
+    DictionaryFile,
+    Encoding,
+    FormatName,
+    InputFile,
+    ModelPath,
+    PluginFiles,
+)
 from srlfw.cli.terminal import console, printable, reporting, say
 from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
 from srlfw.views.terminal import sentence_view, table
@@ -24,6 +32,7 @@ def explain(
     top: Annotated[int, Option(min=1, help="How many features to show for each unit on a terminal.")] = 3,
     limit: Annotated[int, Option(min=1, help="How many sentences to explain.")] = 20,
     dictionary: DictionaryFile = None,
+    column: ColumnName = None,
     format: FormatName = None,
     encoding: Encoding = None,
     plugins: PluginFiles = None,
@@ -32,10 +41,10 @@ def explain(
     from srlfw.explaining.explanation import explanation_page
     from srlfw.reading.sources import open_source
 
-    refuse_to_overwrite(html, model, model / "model.srlfw", file, dictionary)
     with reporting(bars=False) as reporter:
         loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or (), reporter=reporter)
-        with open_source(file, loaded.registry, format, encoding, raw_text=True) as source:
+        refuse_to_overwrite(html, file, dictionary, loaded.file.path if loaded.file else None, *plugins or ())
+        with open_source(file, loaded.registry, format, encoding, column=column, raw_text=True) as source:
             every = srlfw.explain(loaded, source)
             if html:
                 write_texts([explanation_page(islice(every, limit))], html)

@@ -7,10 +7,11 @@ from typer import Argument, Option
 
 import srlfw
 from srlfw.cli.options import (
+    ColumnName,
     DictionaryFile,
     Encoding,
     FormatName,
-    InputFile,
+    InputFiles,
     Jobs,
     ModelPath,
     OutFile,
@@ -19,12 +20,13 @@ from srlfw.cli.options import (
     registry_with,
 )
 from srlfw.cli.terminal import reporting, say
-from srlfw.files import STANDARD_INPUT, refuse_to_overwrite, write_texts
+from srlfw.files import STANDARD_INPUT, refuse_to_overwrite
 
 
 def label(
     model: ModelPath,
-    file: InputFile = STANDARD_INPUT,
+    files: InputFiles = None,
+    column: ColumnName = None,
     format: FormatName = None,
     to: Annotated[
         str | None,
@@ -38,6 +40,7 @@ def label(
     keep: Annotated[list[str] | None, Option(help="Use this layer of the input, such as chunks.")] = None,
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Leave out less confident arguments.")] = 0,
+    markers: Annotated[bool, Option(help='In a table, keep markers such as 被, 把 and "by".')] = True,
     dictionary: DictionaryFile = None,
     keep_going: Annotated[
         bool, Option("--keep-going", help="Write an error record for a bad line, and fail only at the end.")
@@ -45,26 +48,27 @@ def label(
     encoding: Encoding = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Label text or sentences with a saved model. Their words, tags and predicates are kept.
+    """Label text, a table's column or sentences. Their words, tags and predicates are kept.
 
     A run with --out that was cut short goes on where it stopped.
     """
     from srlfw.cli.readable import Readable
 
-    refuse_to_overwrite(out, model, model / "model.srlfw", dictionary)
+    files = files or [STANDARD_INPUT]
+    refuse_to_overwrite(out or sys.stdout, dictionary)
     with reporting() as reporter:
         loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or (), reporter=reporter)
     on_terminal = out is None and sys.stdout.isatty()
-    is_typed = file == STANDARD_INPUT and sys.stdin.isatty()
+    is_typed = STANDARD_INPUT in files and sys.stdin.isatty()
     if is_typed:
         say("Type a sentence and press Enter. Ctrl-D ends.", "dim")
     readable = on_terminal and to is None
     with reporting(not on_terminal and not is_typed) as reporter:
         srlfw.label_file(
-            loaded, file, out or sys.stdout, format=format, encoding=encoding,
+            loaded, files, out or sys.stdout, format=format, encoding=encoding, column=column,
             to=Readable(glossary=loaded.glossary) if readable else to, keep=keep or (), replace=replace or (),
             min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
-            reporter=reporter,
+            markers=markers, reporter=reporter,
         )  # fmt: skip
 
 
@@ -84,15 +88,14 @@ def convert(
     plugins: PluginFiles = None,
 ) -> None:
     """Write a file or a corpus in another format."""
-    from srlfw.streaming.files import output_format
+    from srlfw.streaming.output import output_format, write
 
-    refuse_to_overwrite(out, source)
     registry = registry_with(plugins)
     target = output_format(to, out or sys.stdout, registry)
     with reporting(out is not None or not sys.stdout.isatty()) as reporter:
         sentences = srlfw.sentences_of(
             source, split.value if split else None, format, encoding,
-            language=language, registry=registry, reporter=reporter,
+            language=language, out=out or sys.stdout, registry=registry, reporter=reporter,
         )  # fmt: skip
         texts = srlfw.convert(map(srlfw.widen, sentences) if widen else sentences, target, reporter)
-        write_texts(texts, out or sys.stdout)
+        write(texts, target, out or sys.stdout)

@@ -34,6 +34,18 @@ def _existing(file: str) -> str:
 InputFile = Annotated[
     str, Argument(callback=_existing, help="A file of text or sentences, or - for standard input.")
 ]
+InputFiles = Annotated[
+    list[str] | None,
+    Argument(
+        callback=lambda files: files and list(map(_existing, files)),
+        help="Files or folders of text, tables or sentences.",
+        show_default="standard input",
+    ),
+]
+ColumnName = Annotated[
+    str | None,
+    Option(help="The column of a CSV, TSV or Parquet file that holds the text.", show_default="text"),
+]
 DictionaryFile = Annotated[Path | None, Option(help="A file of terms to keep whole, one on each line.")]
 ModelPath = Annotated[
     Path,

@@ -9,6 +9,7 @@ from srlfw.views.terminal import sentence_view
 class Readable(Format):
     name = "readable"
     lossless = True  # there is nothing to read back
+    is_drawn = True
 
     glossary: dict[str, dict[str, str]]
 

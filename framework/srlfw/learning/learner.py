@@ -128,6 +128,7 @@ class Learner(Component):
 
     kind = "learner"
     structures: ClassVar[frozenset[Structure]] = frozenset({"independent", "chain"})
+    slowness: ClassVar[int] = 1  # as a stage's
 
     @property
     def meaning_of_effects(self) -> str:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from srlfw import storage
 from srlfw.errors import SrlfwError
@@ -24,9 +24,14 @@ from srlfw.scoring.calibration import Calibration, keep_confident
 from srlfw.sentences.sentence import Sentence, Sentences
 from srlfw.stages.batching import batches
 from srlfw.stages.stage import Context
+from srlfw.tables.dataframes import labeled_frame
+from srlfw.tables.rows import role_columns
 from srlfw.text.dictionary import read_terms
 from srlfw.text.frames import Glossary
 from srlfw.text.language import Language
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _HOW_TO_GIVE_PLUGINS = (
     "\nA model never loads a local file by itself. If you trust the file, name it with --plugin FILE, "
@@ -133,6 +138,26 @@ class Model:
             self._pipeline.split(policy.accepted(as_sentences(sentences), on_error)), jobs
         )
         return map(partial(keep_confident, least=min_confidence), labeled) if min_confidence else labeled
+
+    @property
+    def roles(self) -> list[str]:
+        """The roles that the model can give, as a table's columns spell and order them."""
+        roles = (role for predictor in self.predictors.values() for role in predictor.roles())
+        return role_columns(roles, self.context.language)
+
+    def table(
+        self, texts: Any, column: Hashable = "text", *, markers: bool = True, min_confidence: float = 0
+    ) -> DataFrame:
+        """A pandas DataFrame with a row for each proposition, and for each sentence that has none.
+
+        Args:
+            texts: A DataFrame, whose index and other columns are kept, or any texts or `Sentence`s.
+            column: The DataFrame's column that holds the texts.
+            markers: Whether core arguments keep markers such as 被, 把 and "by".
+            min_confidence: Less confident arguments are left out.
+        """
+        label = partial(self.label, min_confidence=min_confidence)
+        return labeled_frame(texts, column, label, self.roles, self.context.language, markers)
 
     def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
         """The sentences as `label` hands them to `complete`."""

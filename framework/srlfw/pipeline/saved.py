@@ -118,6 +118,9 @@ class Borrowed(Predictor):
     def predict(self, batch: Batch) -> None:
         self.predictor.predict(self.context.batch(batch.sentences))
 
+    def roles(self) -> Collection[str]:
+        return self.predictor.roles()
+
 
 def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
     content = read_content(file, scope.registry)

@@ -9,3 +9,5 @@ from .formats import MAX_RECORD_LINES as MAX_RECORD_LINES
 from .formats import Record as Record
 from .formats import blocks as blocks
 from .formats import most as most
+from .tables import TableFormat as TableFormat
+from .tables import cell_text as cell_text

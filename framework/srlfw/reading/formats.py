@@ -41,6 +41,7 @@ class Format(Component):
         encoding: The one that its files have. By default, each file's own is recognized.
         lossless: Whether it holds everything. If not, what is written is read back, to name what was lost.
         holds_raw_text: Whether it is prose, and so is taken only where no other format fits.
+        is_drawn: Whether it is made for a terminal, so that its control characters are its own.
     """
 
     kind = "format"
@@ -48,6 +49,7 @@ class Format(Component):
     encoding: ClassVar[str | None] = None
     lossless: ClassVar[bool] = False
     holds_raw_text: ClassVar[bool] = False
+    is_drawn: ClassVar[bool] = False
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
@@ -132,8 +134,13 @@ class Format(Component):
 
     def cut(self, lines: Iterable[str], source: str) -> Iterator[Record]:
         """`records`, with the file named in any error."""
+        return self.located(self.records(lines), source)
+
+    @staticmethod
+    def located(records: Iterator[Record], source: str) -> Iterator[Record]:
+        """The records, with the file named in any error of cutting them."""
         try:
-            yield from self.records(lines)
+            yield from records
         except RecordError as error:
             raise MalformedFile(f"{Origin(source, error.line)}: {error}") from None
 

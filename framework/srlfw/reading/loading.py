@@ -8,10 +8,10 @@ from dataclasses import replace
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from srlfw.errors import SrlfwError
-from srlfw.files import STANDARD_INPUT, PathLike, display_name, read_toml
+from srlfw.files import STANDARD_INPUT, PathLike, display_name, read_toml, refuse_to_overwrite
 from srlfw.parallel import collection_paused
 from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
@@ -77,6 +77,7 @@ def _load(
     parts = _take_named(table, folder, stated.get("language"), registry, reporter)
     reader = validate(CorpusReader, table, Scope(registry, folder), str(corpus))
     own = replace(reader.read(registry, reporter), reader=reader.name, **stated)  # type: ignore[arg-type]
+    own.files = own.files or _files_of(reader)
     if is_whole:
         own.undeclared = {display_name(str(path)) for path in own.files}
     for reason, count in own.left_out.items():
@@ -141,6 +142,17 @@ def _describe(corpus: PathLike, registry: Registry) -> tuple[dict[str, Any], Pat
     return table | {"all": path}, Path()
 
 
+def _files_of(reader: CorpusReader) -> list[Path]:
+    """Its download, the files that its options name, and all those in the folders that they name."""
+    named = [value for _, value in reader if isinstance(value, Path)]
+    paths = [
+        reader.download and reader.download.find(),
+        *named,
+        *(it for own in named for it in own.rglob("*")),
+    ]
+    return [path for path in paths if path and path.is_file()]
+
+
 def is_one_file(corpus: PathLike, registry: Registry) -> bool:
     """Whether a corpus is a plain file, which declares no splits."""
     corpus = without_conditions(corpus)[0]
@@ -183,13 +195,16 @@ def sentences_of(
     encoding: str | None = None,
     *,
     language: str | None = None,
+    out: PathLike | IO[str] | None = None,
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Iterable[Sentence]:
     """The sentences of a corpus, or of one split of it.
 
     A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
+    If `out`, where the caller will write, is one of the files that are read, that is refused.
     """
+    refuse_to_overwrite(out, without_conditions(source)[0])
     registry = registry or Registry()
     if not split and not without_conditions(source)[1] and is_one_file(source, registry):
         sentences = read(source, format, encoding, registry=registry)
@@ -199,6 +214,7 @@ def sentences_of(
             else sentences
         )
     corpus = load_corpus(source, format, encoding, language=language, registry=registry, reporter=reporter)
+    refuse_to_overwrite(out, *corpus.files)
     return corpus.split(split) if split else chain.from_iterable(corpus.splits.values())
 
 

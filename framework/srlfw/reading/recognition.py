@@ -5,9 +5,11 @@ from contextlib import suppress
 
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, display_name, plain_suffix
+from srlfw.plugins.component import Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.reading.formats import Format
 from srlfw.reading.not_prose import describe
+from srlfw.reading.tables import TableFormat
 from srlfw.sentences.sentence import Sentence
 from srlfw.text.language import Language
 
@@ -18,8 +20,9 @@ MIN_TAGS_OF_A_SET = 5
 
 
 def every_format(registry: Registry) -> list[Format]:
-    """Each registered format, with its default options."""
-    return [registry.create(Format, name) for name in registry.names("format")]
+    """Each registered format, with its default options, whether or not the extra that it needs is here."""
+    kinds = (registry.get("format", name) for name in registry.names("format"))
+    return [validate(kind, {}, Scope(registry), "") for kind in kinds]
 
 
 def named_by_suffix(path: PathLike, formats: list[Format]) -> list[Format]:
@@ -38,6 +41,8 @@ def recognize(path: PathLike, start: Sequence[str], registry: Registry, raw_text
         raw_text: Whether the file is prose, unless it shows what prose cannot show by accident.
     """
     formats = every_format(registry)
+    tables = [format for format in named_by_suffix(path, formats) if isinstance(format, TableFormat)]
+    formats = [format for format in formats if not isinstance(format, TableFormat)]  # CoNLL can be .tsv too
     named = named_by_suffix(path, formats)
     lines = [line.strip(" \t\n")[:MAX_LINE_START] for line in start if not line.isspace()]
     if not lines:
@@ -58,6 +63,7 @@ def recognize(path: PathLike, start: Sequence[str], registry: Registry, raw_text
         fitting = [format for format in likely if _has_tag_set(_parsed(format, start), registry)]
     elif not fitting:
         fitting = [format for format in shaped if format.recognizes(lines)]
+    fitting = fitting or [*tables]
     if not fitting and (what := describe(lines, plain_suffix(path))):
         raise SrlfwError(f"{display_name(path)} is {what}")
     if not fitting and raw_text:

@@ -64,6 +64,7 @@ class _Sentence(TypedDict, total=False):
     props: list[_Proposition] | None
 
 
+KEYS = frozenset(_Sentence.__annotations__)
 _USUAL_KEYS = _Argument.__annotations__.keys() - CHARACTER_KEYS
 
 
@@ -173,7 +174,9 @@ def _sentence_record(s: Sentence) -> dict[str, Any]:
         "words": s.words if has_words else None,
         "offsets": s.offsets if has_words else None,
         "pos": s.pos,
-        "chunks": s.chunks and [c if c.extra is None else _with_extra(c, c.extra) for c in s.chunks],
+        "chunks": None
+        if s.chunks is None
+        else [c if c.extra is None else _with_extra(c, c.extra) for c in s.chunks],
         "tree": s.tree and _tree_record(s.tree),
         "props": s.props and _proposition_records(s, s.props),
     }

@@ -99,6 +99,10 @@ class Predictor:
         """Write the stage's layers into `batch.sentences`. Each lacks one or more, and keeps the rest."""
         raise NotImplementedError
 
+    def roles(self) -> Collection[str]:
+        """All the roles that it can give arguments, which are a table's columns. Empty if it cannot say."""
+        return ()
+
     def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
         """Shares that need gold input, such as how well a second step does after a perfect first.
 
@@ -115,6 +119,7 @@ class Stage(Component):
     Attributes:
         gives: The name of the layer that it writes, or a set of names.
         needs: The names of the layers that it reads. Those of its templates and inner stages are added.
+        slowness: About how many times as long as a linear model it takes to label, to size blocks of work.
     """
 
     kind = "stage"
@@ -122,6 +127,7 @@ class Stage(Component):
 
     gives: ClassVar[str | Collection[str]]
     needs: ClassVar[Collection[str]] = ("words",)
+    slowness: ClassVar[int] = 1
 
     train_on: Literal["gold", "predicted"] = Field(
         "gold", description="Train on gold earlier layers, or on ones predicted by cross-validation"

@@ -65,6 +65,10 @@ class Strategy(Stage):
         """Labels that must exist, seen or not, so that every sequence has a well-formed answer."""
         return set()
 
+    def roles(self, labels: Sequence[str]) -> Collection[str]:
+        """The roles that `labels` stand for, if the strategy gives arguments."""
+        return ()
+
     def grammar(self, labels: Sequence[str]) -> Grammar:
         """Which sequences of `labels` are well formed."""
         return Grammar.free(len(labels))
@@ -172,6 +176,9 @@ class StrategyPredictor(Predictor):
         if self._watch:
             self._watch(self, labeling)
         self.strategy.annotate(units, labeling)
+
+    def roles(self) -> Collection[str]:
+        return self.strategy.roles(self.labels)
 
     def label(self, units: Units) -> Labeling:
         examples = self.strategy.examples(units, self.templates, self.labels, self.grammar)

@@ -3,173 +3,206 @@
 from __future__ import annotations
 
 import os
-import signal
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import ExitStack
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from importlib.metadata import version
-from itertools import chain, islice, tee
+from itertools import chain, tee
 from pathlib import Path
 from typing import IO, Any
 
 from srlfw.errors import SrlfwError
-from srlfw.files import PathLike, refuse_to_overwrite, write_texts
-from srlfw.parallel import batches_by, end_with_parent, map_in_order, tune_process
+from srlfw.files import PathLike, display_name, refuse_to_overwrite
+from srlfw.parallel import batches_by
 from srlfw.pipeline.model import Model
 from srlfw.plugins.registry import Registry
-from srlfw.reading.formats import Format, Record
-from srlfw.reading.recognition import every_format, named_by_suffix
-from srlfw.reading.sources import open_source
+from srlfw.reading.formats import Format
+from srlfw.reading.sources import Source, open_source
+from srlfw.reading.tables import TableFormat
 from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
 from srlfw.storage import content_key
-from srlfw.streaming.blocks import Block, Choices, Labeler
+from srlfw.streaming.blocks import Block, Choices, Labeler, own_keys
+from srlfw.streaming.inputs import Work, files_in, work_of
 from srlfw.streaming.journal import Journal, journal_of
-from srlfw.streaming.losses import Losses
+from srlfw.streaming.output import Table, output_format, texts_of, write
+from srlfw.streaming.workers import block_characters, labeled_blocks
+from srlfw.text.language import Language
 
-DEFAULT_FORMAT = "jsonl"
-BLOCK_CHARACTERS = 300_000
-RECORD_CHARACTERS = 100  # what a record costs besides its length
 BLOCK_WORDS = 1000
 SHOWN_ERRORS = 20
 
 
 def convert(
     sentences: Iterable[Sentence], to: str | Format, reporter: Reporter | None = None
-) -> Iterator[str]:
-    """The text of the sentences in another format. The reporter hears what that format left out."""
+) -> Iterator[Any]:
+    """The sentences in another format, as parts of a file: strings, or bytes for Parquet.
+
+    Args:
+        sentences: What to write.
+        to: The format, or its name.
+        reporter: Hears progress, and what the format left out.
+    """
     target = Registry().create(Format, to) if isinstance(to, str) else to
+    is_table = isinstance(target, TableFormat)
 
     def written(batch: list[Sentence]) -> Block:
         block = Block()
         for sentence in batch:
-            block.write(sentence, target)
+            block.add_rows([sentence], own_keys(sentence)) if is_table else block.write(sentence, target)
         return block
 
     reporter = reporter or Reporter()
     batches = batches_by(sentences, lambda s: 1 + len(s.words or s.text or ()), BLOCK_WORDS)
-    return _texts(_tracked(map(written, batches), "Converting", reporter), target, reporter)
-
-
-def output_format(to: str | Format | None, out: PathLike | IO[str], registry: Registry) -> Format:
-    """The format that is asked for, or else the one that the file's suffix names, or else JSONL."""
-    if to is None and isinstance(out, str | os.PathLike):
-        to = next(iter(named_by_suffix(out, every_format(registry))), None)
-    return to if isinstance(to, Format) else registry.create(Format, to or DEFAULT_FORMAT)
+    blocks = _tracked(map(written, batches), "Converting", reporter)
+    if isinstance(target, TableFormat):
+        return Table(target, Language.model_construct()).after_all(blocks)
+    return texts_of(blocks, target, reporter)
 
 
 def label_file(
     model: Model,
-    file: PathLike,
+    file: PathLike | Sequence[PathLike],
     out: PathLike | IO[str],
     *,
     format: str | Format | None = None,
     encoding: str | None = None,
+    column: str | None = None,
     to: str | Format | None = None,
     keep: Collection[str] = (),
     replace: Collection[str] = (),
     min_confidence: float = 0,
+    markers: bool = True,
     jobs: int = 1,
     keep_going: bool = False,
     reporter: Reporter | None = None,
 ) -> None:
-    """Label a file, or standard input (`-`), into an open stream or a file.
+    """Label files into an open stream, or into a file, which appears whole or not at all.
 
-    A file appears whole or not at all, and a call that was cut short goes on where it stopped. With
-    `keep_going`, a bad record becomes an error record, and the error is raised once all is written.
+    A call that was cut short goes on where it stopped.
+
+    Args:
+        model: The model.
+        file: A file, a folder or standard input (`-`), or a list of them.
+        out: A path, or a text stream.
+        format: The input's format. By default, each file's is recognized.
+        encoding: Its encoding, likewise.
+        column: The column of a table that holds the text; by default, `text`.
+        to: The output's format; by default, the one that the suffix of `out` names, or JSONL.
+        keep: Layers of the input to use, as for `Model.label`.
+        replace: Layers to predict anew.
+        min_confidence: Less confident arguments are left out.
+        markers: Whether a table's cells keep markers such as 被, 把 and "by".
+        jobs: How many processes to use.
+        keep_going: Whether a bad record becomes an error record. The error is raised once all is written.
+        reporter: Hears notes and progress.
     """
-    reporter, errors = reporter or Reporter(), _Errors()
-    writer = output_format(to, out, model.registry)
-    choices = Choices(sorted(keep), sorted(replace), min_confidence)
-    model.label([], **choices._asdict())  # a wrong option is refused even if the input is empty
+    reporter, paths = reporter or Reporter(), [file] if isinstance(file, str | os.PathLike) else list(file)
+    files, writer = files_in(paths, out), output_format(to, out, model.registry)
+    refuse_to_overwrite(
+        out, *files, model.file.path if model.file else None, *(it.path for it in model.registry.files)
+    )
+    model.label([], keep=keep, replace=replace)  # a wrong option is refused even if the input is empty
+    table = Table(writer, model.context.language, {*model.roles}) if isinstance(writer, TableFormat) else None
+    if not markers and not table:
+        raise SrlfwError("markers can be left off only in a table; add --to csv, tsv or parquet")
+    choices = Choices(
+        sorted(keep), sorted(replace), min_confidence, markers, files != paths or len(files) > 1
+    )
+    labeler, errors = Labeler(model, writer, choices, keep_going), _Errors(writer, reporter)
+    is_kept = isinstance(out, str | os.PathLike) and (Path(out).is_file() or not Path(out).exists())
+    readers: list[Format] = []
+
+    def sources() -> Iterator[Source]:
+        for path in files:
+            with open_source(
+                path, model.registry, format, encoding,
+                column=column, raw_text=True, lenient=keep_going, is_awaited=not is_kept,
+            ) as source:  # fmt: skip
+                readers.append(source.format)
+                yield source
+
     with ExitStack() as stack:
-        source = stack.enter_context(
-            open_source(file, model.registry, format, encoding, raw_text=True, lenient=keep_going)
-        )
-        labeler = Labeler(model, source.name, source.format, writer, choices, keep_going)
-        limit, jobs = (1, 1) if source.typed else (BLOCK_CHARACTERS, jobs)
-        work = batches_by(source.records, lambda record: RECORD_CHARACTERS + len(record.text), limit)
-        if isinstance(out, str | os.PathLike) and (Path(out).is_file() or not Path(out).exists()):
-            refuse_to_overwrite(Path(out), file)
-            journal = stack.enter_context(journal_of(Path(out).resolve()))
-            _fill(journal, labeler, work, jobs, reporter)
-            blocks = journal.blocks()
+        opened = stack.enter_context(closing(sources()))  # type: ignore[type-var]
+        work = work_of(chain([next(opened)], opened), block_characters(model))
+        if is_kept:
+            journal = stack.enter_context(journal_of(Path(out).resolve()))  # type: ignore[arg-type]
+            _fill(journal, labeler, work, jobs, reporter, table.learn if table else lambda _: None)
+            blocks = errors.watch(journal.blocks())
         else:
-            blocks = _tracked(_labeled(labeler, work, jobs), "Labeling", reporter)
-        write_texts(_texts(errors.watch(blocks, writer, reporter), writer, reporter), out)
+            blocks = errors.watch(_tracked(labeled_blocks(labeler, work, jobs), "Labeling", reporter))
+        if not table:
+            parts = texts_of(blocks, writer, reporter)
+        elif is_kept:
+            table.declared = _declared_types(files, readers)
+            parts = table.parts(blocks)
+        elif (
+            len(files) == 1 and model.roles and _has_fixed_columns(readers[0]) and not table.target.is_binary
+        ):
+            parts = table.after_the_first(blocks)
+        else:
+            table.declared = _declared_types(files, readers) if len(files) == 1 else {}
+            parts = table.after_all(blocks)
+        write(parts, writer, out)
     if errors.count:
-        raise SrlfwError(
-            f"{errors.count:,} of the records of {source.name} could not be labeled; the rest were"
-        )
+        names = ", ".join(map(display_name, paths[:3])) + ", ..." * (len(paths) > 3)
+        raise SrlfwError(f"{errors.count:,} of the records of {names} could not be labeled; the rest were")
+
+
+def _has_fixed_columns(reader: Format) -> bool:
+    return reader.holds_raw_text or isinstance(reader, TableFormat)
+
+
+def _declared_types(files: Sequence[PathLike], readers: Sequence[Format]) -> dict[str, Any]:
+    """The types of the columns on which all the files agree."""
+    first, *rest = (
+        reader.column_types(path) if isinstance(reader, TableFormat) else {}
+        for path, reader in zip(files, readers, strict=True)
+    )
+    return {name: own for name, own in first.items() if all(it.get(name) == own for it in rest)}
 
 
 def _fill(
-    journal: Journal, labeler: Labeler, work: Iterator[list[Record]], jobs: int, reporter: Reporter
+    journal: Journal,
+    labeler: Labeler,
+    work: Iterator[Work],
+    jobs: int,
+    reporter: Reporter,
+    show: Callable[[Block], None],
 ) -> None:
     """Label the blocks that the journal lacks: all from the first whose input or settings have changed."""
-    model, formats = labeler.model, [labeler.reader.table(), labeler.writer.table()]
-    code = version("srlfw"), model.registry.versions_in_use()
-    settings = content_key(model.content, model.terms, formats, labeler.choices, code)
-    keyed: Iterator[tuple[bytes, list[Record]]] = (
-        (content_key(settings, repr(records)), records) for records in work
+    model = labeler.model
+    code = version("srlfw"), sorted({(entry.package, entry.version) for entry in model.registry})
+    settings = content_key(model.content, model.terms, labeler.writer.table(), labeler.choices, code)
+    keyed: Iterator[tuple[bytes, Work]] = (
+        (content_key(settings, own.source, own.reader.table(), repr(own.records)), own) for own in work
     )
     done = 0
-    for key, records in keyed:
-        if not journal.skip(key, with_errors=labeler.keep_going):
-            keyed = chain([(key, records)], keyed)
+    for key, own in keyed:
+        if not (block := journal.skip(key, with_errors=labeler.keep_going)):
+            keyed = chain([(key, own)], keyed)
             break
-        done += len(records)
+        show(block)
+        done += len(own.records)
     if done:
         reporter.note(f"Resuming: an earlier run has labeled the first {done:,} records.")
     keyed, again = tee(keyed)
-    blocks = _tracked(_labeled(labeler, (records for _, records in keyed), jobs), "Labeling", reporter)
+    blocks = _tracked(labeled_blocks(labeler, (own for _, own in keyed), jobs), "Labeling", reporter)
     for block, (key, _) in zip(blocks, again, strict=True):
         journal.add(key, block)
-
-
-def _labeled(labeler: Labeler, work: Iterator[list[Record]], jobs: int) -> Iterator[Block]:
-    """Other processes take a second to start, so a small input does without them."""
-    first = list(islice(work, 2 if jobs > 1 else 0))
-    if len(first) < 2:
-        yield from map(labeler, chain(first, work))
-        return
-    from loky import ProcessPoolExecutor
-
-    model = labeler.model
-    files = [plugin.path for plugin in model.registry.files]
-    rest = vars(labeler) | {"model": None, "reader": labeler.reader.table(), "writer": labeler.writer.table()}
-    with ProcessPoolExecutor(
-        jobs, initializer=_start_worker, initargs=(model.content, model.terms, files, rest)
-    ) as pool:
-        yield from map_in_order(pool, _work, chain(first, work), jobs)
-
-
-_worker: list[Labeler] = []  # filled only inside a pool's process
-
-
-def _start_worker(content: Any, terms: list[str], files: list[Path], rest: dict[str, Any]) -> None:
-    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
-        signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends a worker with no traceback of its own
-    tune_process()
-    end_with_parent()
-    registry = Registry().with_files(files)
-    formats = {key: registry.create(Format, rest[key]) for key in ("reader", "writer")}
-    rest |= formats | {"model": Model(content, registry, terms)}
-    _worker.append(Labeler(**rest))
-
-
-def _work(records: list[Record]) -> Block:
-    return _worker[0](records)
+        show(block)
 
 
 class _Errors:
-    count = 0
+    """Counts bad records. Where the output holds no error records, each must be named here."""
 
-    def watch(self, blocks: Iterable[Block], target: Format, reporter: Reporter) -> Iterator[Block]:
-        """Where the output holds no error records, each bad record must be named here."""
+    def __init__(self, target: Format, reporter: Reporter) -> None:
+        self.count, self._target, self._reporter = 0, target, reporter
+
+    def watch(self, blocks: Iterable[Block]) -> Iterator[Block]:
         for block in blocks:
             for message in block.errors:
-                if self.count < SHOWN_ERRORS or not target.lossless:
-                    reporter.note(message)
+                if self.count < SHOWN_ERRORS or not self._target.lossless:
+                    self._reporter.note(message)
                 self.count += 1
             yield block
 
@@ -178,20 +211,7 @@ def _tracked(blocks: Iterable[Block], doing: str, reporter: Reporter) -> Iterato
     task = reporter.start(f"{doing} sentences", None)
     try:
         for block in blocks:
-            reporter.advance(task, len(block.texts))
+            reporter.advance(task, block.sentences)
             yield block
     finally:
         reporter.finish(task)
-
-
-def _texts(blocks: Iterable[Block], target: Format, reporter: Reporter) -> Iterator[str]:
-    losses, current = Losses(), None
-    for block in blocks:
-        losses.add(block.losses)
-        parts = []
-        for _, document, text in block.texts:
-            if text and document != current:
-                parts.append(target.heading(current := document))
-            parts.append(text)
-        yield "".join(parts)
-    losses.report(target.name, reporter)

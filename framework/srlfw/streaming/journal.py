@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import struct
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
 from filelock import FileLock, Timeout
-from msgspec import json
+from msgspec import ValidationError, json
 from xxhash import xxh3_128_digest
 
 from srlfw.errors import SrlfwError
 from srlfw.streaming.blocks import Block
-from srlfw.streaming.losses import Losses
+from srlfw.streaming.inputs import JOURNAL_SUFFIX
 
-SUFFIX = ".srlfw-resume"
 _HEADER = struct.Struct("<16s16sQ")  # the key of a block's input, then the checksum and size of the block
 
 
@@ -37,8 +36,7 @@ class Journal:
         return None
 
     def add(self, key: bytes, block: Block) -> None:
-        losses = [(*loss, count, block.losses.first[loss]) for loss, count in block.losses.counts.items()]
-        content = json.encode((block.texts, losses, block.errors))
+        content = json.encode(block)
         self._file.write(_HEADER.pack(key, xxh3_128_digest(content), len(content)) + content)
         self._file.flush()
 
@@ -53,18 +51,19 @@ class Journal:
 
     def _read(self) -> tuple[bytes, Block | None]:
         key, checksum, size = _HEADER.unpack(self._file.read(_HEADER.size).ljust(_HEADER.size))
-        content = self._file.read(min(size, Path(self._file.name).stat().st_size))
+        content = self._file.read(min(size, os.fstat(self._file.fileno()).st_size))
         if xxh3_128_digest(content) != checksum:
             return key, None
-        texts, rows, errors = json.decode(content)
-        counts = Counter({(how, name): count for how, name, count, _ in rows})
-        return key, Block(texts, Losses(counts, {(how, name): first for how, name, _, first in rows}), errors)
+        try:
+            return key, json.decode(content, type=Block)
+        except ValidationError:  # another version of srlfw wrote it
+            return key, None
 
 
 @contextmanager
 def journal_of(out: Path) -> Iterator[Journal]:
     """The journal is removed when the block ends well. One run at a time may have it."""
-    path = out.with_name(out.name + SUFFIX)
+    path = out.with_name(out.name + JOURNAL_SUFFIX)
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(path.with_name(f".{path.name}.lock"), timeout=0)
     try:

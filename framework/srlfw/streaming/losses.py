@@ -1,6 +1,5 @@
 """What a format fails to keep of a sentence. It is found by reading back, so nothing goes unnamed."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
@@ -18,36 +17,35 @@ MAX_NAMES = 100  # keys can be data, and a count for each would grow with the fi
 
 @dataclass
 class Losses:
-    """In how many sentences each thing was lost, and where first."""
+    """For each kind of loss and each thing lost: in how many sentences, and where first."""
 
-    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
-    first: dict[tuple[str, str], str] = field(default_factory=dict)
+    found: dict[str, dict[str, tuple[int, str]]] = field(default_factory=dict)
 
     def compare(self, sentence: Sentence, read_back: Sentence | None) -> None:
         losses = _losses(sentence, read_back) if read_back else [(_LEFT_OUT, "a sentence with no words")]
-        for loss in losses:
-            self._count(loss, 1, sentence.where if loss not in self.first else "")
+        for kind, name in losses:
+            self._count(kind, name, 1, "" if name in self.found.get(kind, ()) else sentence.where)
 
     def add(self, other: "Losses") -> None:
-        for loss, count in other.counts.items():
-            self._count(loss, count, other.first[loss])
+        for kind, lost in other.found.items():
+            for name, (count, where) in lost.items():
+                self._count(kind, name, count, where)
 
-    def _count(self, loss: tuple[str, str], count: int, where: str) -> None:
-        if loss not in self.counts and len(self.counts) >= MAX_NAMES:
-            loss = loss[0], "further keys"
-        self.counts[loss] += count
-        self.first.setdefault(loss, where)
+    def _count(self, kind: str, name: str, count: int, where: str) -> None:
+        lost = self.found.setdefault(kind, {})
+        if name not in lost and len(lost) >= MAX_NAMES:
+            name = "further keys"
+        before, first = lost.get(name, (0, where))
+        lost[name] = before + count, first
 
     def report(self, format: str, reporter: Reporter) -> None:
-        for kind in _LEFT_OUT, _CHANGED, _FILLED:
+        for kind in filter(self.found.get, (_LEFT_OUT, _CHANGED, _FILLED)):
             items = [
                 f"{name} ({count:,} sentence{'s' * (count > 1)}"
-                + (f", first at {self.first[how, name]})" if kind == _CHANGED else ")")
-                for (how, name), count in sorted(self.counts.items())
-                if how == kind
+                + (f", first at {where})" if kind == _CHANGED else ")")
+                for name, (count, where) in sorted(self.found[kind].items())
             ]
-            if items:
-                reporter.note(f"{kind.format(format)}: {', '.join(items)}")
+            reporter.note(f"{kind.format(format)}: {', '.join(items)}")
 
 
 def _losses(sentence: Sentence, read_back: Sentence) -> Iterator[tuple[str, str]]:

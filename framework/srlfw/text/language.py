@@ -64,6 +64,10 @@ class Language(Component):
         """Whether the predicate's frame calls for this role, as opposed to an adjunct."""
         return bool(_CORE_ROLE.match(canonical_role(role)))
 
+    def has_marker(self, role: str, words: Sequence[str], tags: Sequence[str]) -> bool:
+        """Whether the first of an argument's words only marks its role, as "by" marks a passive's agent."""
+        return False
+
     def normalize(self, word: str) -> str:
         """The form of a word that templates see."""
         return unicodedata.normalize("NFKC", word)

@@ -21,6 +21,7 @@ class Encoder(Thinc):
     """The thinc learner, with each unit's and its predicate's vectors from a pretrained transformer."""
 
     name = "encoder"
+    slowness = 40
     extra = "encoder"
     stores: ClassVar = {"pretrained": "name"}
 

@@ -12,6 +12,7 @@ class Thinc(Learner):
     """Embeddings of the templates' columns, a bidirectional LSTM over the sequence, and a CRF on top."""
 
     name = "thinc"
+    slowness = 4
 
     embedding: int = Field(16, ge=1, le=1024, description="The size of each column's vector")
     hidden: int = Field(96, ge=1, le=4096, description="The LSTM's size in each direction")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from onnxruntime import InferenceSession, SessionOptions
@@ -68,6 +68,9 @@ class Labeler(Predictor):
                 head = self._heads[layer]
                 units = head.strategy.units(within([sentence for sentence, _ in lacking]))
                 head.annotate(units, np.concatenate([self._scores(layer, *pair) for pair in lacking]))
+
+    def roles(self) -> Collection[str]:
+        return head.strategy.roles(head.labels) if (head := self._heads.get(ARGUMENTS)) else ()
 
     def _encode(self, tokens: list[str]) -> tuple[Floats, Floats]:
         """The encoder's output at each token's first piece, and at its last."""

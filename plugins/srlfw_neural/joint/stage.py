@@ -18,6 +18,7 @@ class Joint(Stage):
     name = "joint"
     extra = "encoder"
     stores: ClassVar = {"pretrained": "path"}  # to train further, or to label with no bundled encoder
+    slowness = 40
 
     pretrained: Source = Field(description="The encoder's Hugging Face name, or its folder")
     heads: list[HeadName] = Field(

@@ -62,7 +62,7 @@ def test_label_reads_standard_input_and_passes_unknown_keys_through(cli, sample_
 
 
 def test_label_gives_the_same_for_any_number_of_jobs(cli, sample, sample_run, tmp_path, monkeypatch):
-    monkeypatch.setattr("srlfw.streaming.files.BLOCK_CHARACTERS", 100_000)
+    monkeypatch.setattr("srlfw.streaming.workers.BLOCK_CHARACTERS", 100_000)
     file = write_jsonl(tmp_path / "many.jsonl", sample.split("train") * 2)
     alone, together = (cli("label", sample_run.folder, file, "--jobs", jobs).out for jobs in (1, 2))
     assert alone.count("\n") == 768

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import select
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -12,7 +13,8 @@ from filelock import FileLock
 
 import srlfw
 from srlfw import SrlfwError
-from srlfw.streaming import files as streaming
+from srlfw.cli.app import main
+from srlfw.streaming import workers
 from srlfw.streaming.blocks import Labeler
 
 LINES = [f"他买了{number}本书。她走了。\n" for number in range(40)]
@@ -23,11 +25,11 @@ JOURNAL = Path("out.srlfw-resume")
 def labeled_lines(monkeypatch):
     """Makes each five lines a block, and lists the lines that are really labeled."""
     lines, label = [], Labeler.__call__
-    monkeypatch.setattr(streaming, "BLOCK_CHARACTERS", 500)
+    monkeypatch.setattr(workers, "BLOCK_CHARACTERS", 500)
     monkeypatch.setattr(
         Labeler,
         "__call__",
-        lambda self, records: lines.extend(r.line for r in records) or label(self, records),
+        lambda self, work: lines.extend(r.line for r in work.records) or label(self, work),
     )
     Path("in").write_text("".join(LINES), "utf-8")
     return lines
@@ -65,14 +67,14 @@ def edit(path):
     ("change", "first_redone"),
     [(lambda: None, 16), (lambda: tear(JOURNAL), 11), (lambda: edit(Path("in")), 6)],
 )
-@pytest.mark.parametrize("to", ["jsonl", "conllu"])
+@pytest.mark.parametrize("to", ["jsonl", "conllu", "csv"])
 def test_a_run_goes_on_from_its_last_sound_block(text_run, labeled_lines, change, first_redone, to):
     interrupted(text_run.model, to=to)
     change()
     labeled_lines.clear()
     srlfw.label_file(text_run.model, "in", "out", to=to)
     assert labeled_lines == list(range(first_redone, 41))
-    assert Path("out").read_text("utf-8") == whole(text_run.model, to=to)
+    assert Path("out").read_bytes().decode() == whole(text_run.model, to=to)
     assert {path.name for path in Path().iterdir()} == {"in", "out"}
 
 
@@ -148,3 +150,92 @@ def test_a_typed_line_is_answered_at_once(text_run):
         finally:
             os.write(keyboard, b"\x04")
     assert process.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "header", "line"),
+    [
+        ([], "", "他买了{}本书\n\n"),
+        (["--jobs", "2"], "", '{{"text": "他买了{}本书"}}\n'),
+        (["--column", "body", "--to", "csv"], "id,body\n", "1,他买了{}本书\n"),
+    ],
+)
+def test_a_pipe_gets_each_lines_answer_before_it_sends_the_next(text_run, options, header, line):
+    command = [sys.executable, "-m", "srlfw", "label", text_run.folder, *options]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(header.encode())
+        for number in range(3):
+            process.stdin.write(line.format(number).encode())
+            shown = b""
+            while f"他买了{number}本书".encode() not in shown:
+                assert select.select([process.stdout], [], [], 120)[0], shown
+                shown += process.stdout.read(4096) or pytest.fail(shown.decode())
+    assert process.returncode == 0
+
+
+def test_two_jobs_write_what_one_does_and_keep_errors_in_order(text_run, labeled_lines):
+    Path("in").write_text("".join(json.dumps({"text": line}) + "\n" for line in LINES), "utf-8")
+    model = srlfw.load(text_run.folder)
+    alone = whole(model)
+    labeled_lines.clear()
+    assert whole(model, jobs=2) == alone
+    assert 0 < len(labeled_lines) < len(LINES)  # this process did a share
+    Path("in").write_text(Path("in").read_text().replace("}", "", 1)[:-3])
+    with pytest.raises(SrlfwError, match="in, line 1: "):
+        whole(model, jobs=2, format="jsonl")
+
+
+@pytest.mark.parametrize("to", ["jsonl", "csv"])
+def test_a_large_key_is_written_once_and_a_small_one_each_time(cli, text_run, to):
+    def written(sentences):
+        record = {
+            "id": "the id",
+            "text": "他买了书。" * sentences,
+            "page": "x" * 30_000,
+            "source": "the source",
+        }
+        out = cli("label", text_run.folder, "--to", to, stdin=json.dumps(record)).out
+        return [out.count(record[key]) for key in ("id", "source", "page")]
+
+    assert (written(3), written(300)) == ([3, 3, 3], [300, 300, 1])
+
+
+def test_no_input_is_replaced_by_the_output(cli, text_run, labeled_lines):
+    shutil.copy(text_run.folder / "model.srlfw", "m.srlfw")
+    Path("link").hardlink_to("in")
+    Path("corpus").mkdir()
+    for split in "train", "dev":
+        Path(f"corpus/{split}.jsonl").write_text(json.dumps({"words": [split]}))
+    Path("corpus.toml").write_text('train = "corpus/t*.jsonl"')
+    for command in [
+        ("label", "m.srlfw", "in", "--out", "link"),
+        ("label", "m.srlfw", "in", "--to", "jsonl", "--out", "m.srlfw"),
+        ("explain", "m.srlfw", "in", "--html", "m.srlfw"),
+        ("convert", "corpus", "--split", "dev", "--out", "corpus/train.jsonl"),
+        ("convert", "corpus.toml", "--out", "corpus/train.jsonl"),
+    ]:
+        assert "is also an input" in cli(*command).err, command
+    for command in [
+        ("label", "m.srlfw", "--out"),
+        ("convert", "-", "--out"),
+        ("explain", "m.srlfw", "--html"),
+    ]:
+        with Path("in").open() as sys.stdin, pytest.raises(SystemExit, match="2"):
+            main([*command, "in"])
+    assert Path("in").read_text("utf-8") == "".join(LINES)
+
+
+def test_an_unknown_suffix_needs_a_format(cli, text_run):
+    for command in ("label", text_run.folder), ("convert", "sample"):
+        assert "no format has the suffix .xlsx" in cli(*command, "--out", "out.xlsx", stdin="书").err
+    assert not list(Path().glob("*out*"))
+    assert cli("label", text_run.folder, "--out", "out.txt", "--to", "text", stdin="书").status == 0
+
+
+@pytest.mark.parametrize("to", ["slashed", "conllu", "text", "jsonl", "csv"])
+def test_no_format_sends_a_terminal_its_escape_sequences(text_run, to):
+    Path("in").write_text("他买了\x1b[2J\x9b书", "utf-8")
+    (terminal := io.StringIO()).isatty = lambda: True
+    srlfw.label_file(text_run.model, "in", terminal, to=to)
+    assert "书" in terminal.getvalue() and not {"\x1b", "\x9b", "\r"} & set(terminal.getvalue())
+    assert "\x9b" in whole(text_run.model, to=to)

@@ -61,7 +61,11 @@ def read_file(text, format=None):
 
 
 def test_every_format_that_reads_alone_is_covered(registry):
-    assert set(registry.names("format")) - {"cpb", "text", "segmented"} == set(EXAMPLES) == set(HOLDS)
+    assert (
+        set(registry.names("format")) - {"cpb", "text", "segmented", "csv", "tsv", "parquet"}
+        == set(EXAMPLES)
+        == set(HOLDS)
+    )
 
 
 @pytest.mark.parametrize("format", EXAMPLES)

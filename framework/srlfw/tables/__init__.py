@@ -1,0 +1,1 @@
+"""Propositions as the rows of a table."""
