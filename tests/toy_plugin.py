@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_info
 import srlfw
 from srlfw.arrays import rows_of
 
-FULL_SIZE = 21  # more sentences than a rehearsal has
+FULL_SIZE = 21  # more sentences than a warm-up has
 
 
 class Votes(srlfw.Learner):

@@ -46,5 +46,5 @@ class Bench:
 
 
 def scores(run):
-    """Every table that does not depend on time."""
-    return {key: table.rows for key, table in run.tables.items() if not key.endswith("cost")}
+    """Every table that depends neither on time nor on what else a process has imported."""
+    return {key: table.rows for key, table in run.tables.items() if not key.endswith(("cost", "versions"))}

@@ -22,7 +22,7 @@ from threadpoolctl import threadpool_limits
 import srlfw
 from srlfw.statistics.resampling import ALPHA, Resampling
 
-SMALL_CELLS = """
+SMALL_TASKS = """
 recipes = ["m2_svm", "m1_svm"]
 seeds = [0, 1, 2]
 split = "dev"
@@ -44,18 +44,18 @@ def resume():
 
 
 def small_systems():
-    """Two systems on EWT dev, each trained as the smallest cell of `learners` is."""
+    """Two systems on EWT dev, each trained as the smallest task of `learners` is."""
     corpus = srlfw.load_corpus("ewt")
     corpus.splits["train"] = corpus.splits["train"][:: round(1 / SMALLEST_SIZE)]
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "small.toml").write_text(SMALL_CELLS)
+        Path(folder, "small.toml").write_text(SMALL_TASKS)
         run = srlfw.study(Path(folder, "small.toml"), corpus, out=folder)
-    return [system.final for system in run.results.corpora[0].systems.values()]
+    return [system.final for system in run.experiments[0].systems.values()]
 
 
 def resampling():
     systems = small_systems()
-    print(f"training the smallest cell: {min(system.training_seconds for system in systems):.2f} s")
+    print(f"training the smallest task: {min(s.each[0].training_seconds for s in systems):.2f} s")
     for copies in 1, 3:
         counts = [system.counts() for system in systems] * copies
         began = time.process_time()

@@ -23,9 +23,9 @@ from srlfw.pipeline.recipe_files import parse_settings, shipped_names
 from srlfw.views import terminal as views
 
 if TYPE_CHECKING:
-    from srlfw.studies.reports.table import Table
+    from srlfw.views.table import Table
 
-SOME_CELLS_FAILED = 1
+SOME_TASKS_FAILED = 1
 DETAIL_ROWS = 12
 UNBROKEN_CHARACTERS = 24
 
@@ -38,14 +38,14 @@ def study(
     ] = None,
     jobs: Jobs = 1,
     scheduler: Annotated[
-        str | None, Option(metavar="ADDRESS", help="Run the cells on this Dask cluster.")
+        str | None, Option(metavar="ADDRESS", help="Run the tasks on this Dask cluster.")
     ] = None,
     out: Annotated[
         Path | None,
         Option(help="The study's folder, where it resumes.", show_default="runs/study-NAME[-CORPUS]"),
     ] = None,
     sentences: Annotated[
-        bool, Option(help="Quote the corpus in the report. Leave it out for licensed text.")
+        bool, Option(help="Quote the corpus, and keep models and predictions. Not for licensed text.")
     ] = True,
     all_tables: Annotated[
         bool, Option("--all-tables", help="Print every table, and not only the main ones.")
@@ -64,22 +64,23 @@ def study(
     for table in run.tables.values():
         if table.headline or all_tables:
             _show(table, len(table.rows) if table.headline else DETAIL_ROWS)
-    results = run.results
-    say(f"Ran {results.cells_run:,} cells and reused {results.cells_reused:,}. The report:")
+    say(f"Ran {run.tasks_run:,} tasks and reused {run.tasks_reused:,}. The report:")
     say(f"  {run.folder / 'report.html'}", "bold")
-    if results.failures:
-        say(f"{len(results.failures):,} cells failed; {run.folder / 'study.json'} has the details.", "red")
-        raise Exit(SOME_CELLS_FAILED)
+    if run.failures:
+        say(f"{len(run.failures):,} tasks failed; {run.folder / 'study.json'} has the details.", "red")
+        raise Exit(SOME_TASKS_FAILED)
 
 
 def _show(table: Table, limit: int) -> None:
     rows = list(islice(table.shown_rows(), limit))
     drawn = views.table(table.headers, rows)
-    for shown, column, cells in zip(drawn.columns, table.columns, zip(*rows, strict=True), strict=True):
+    for shown, numeric, cells in zip(
+        drawn.columns, table.numeric, zip(table.headers, *rows, strict=True), strict=True
+    ):
         # In a narrow terminal, a line runs over before a number or a name is torn.
-        widest = max(map(cell_len, " ".join((column.name, *cells)).split()), default=0)
+        widest = max(map(cell_len, " ".join(cells).split()), default=0)
         shown.min_width = min(widest, UNBROKEN_CHARACTERS)
-        shown.justify = "right" if column.style else "left"
+        shown.justify = "right" if numeric else "left"
     more = f" {len(table.rows) - limit:,} more rows are in the file." if len(table.rows) > limit else ""
     console().print(printable(f"{table.title}  (tables/{table.key}.csv)"), style="bold")
     console().print(drawn, crop=False)

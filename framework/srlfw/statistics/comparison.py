@@ -9,7 +9,7 @@ from srlfw.plugins.registry import Registry
 from srlfw.reading.sources import read
 from srlfw.scoring.pairing import paired
 from srlfw.scoring.report import Report, score_sentences
-from srlfw.statistics.ledger import Ledger
+from srlfw.statistics.counts import SentenceCounts
 from srlfw.statistics.resampling import RESAMPLES, Difference, Estimate, Figure, Resampling
 
 
@@ -55,8 +55,10 @@ def compare(
         raise SrlfwError(
             f"{files[0]} predicts {main}, and {files[1]} {reports[1].layer}; choose one with --layer"
         )
-    ledgers = [Ledger.counted(reports[0].metrics[main].count, main, list(paired(truths, s))) for s in systems]
-    resampling = Resampling([ledger.by_sentence()[:, None] for ledger in ledgers], resamples)
+    counts = [
+        SentenceCounts.counted(reports[0].metrics[main].count, main, list(paired(truths, s))) for s in systems
+    ]
+    resampling = Resampling([own.by_sentence()[:, None] for own in counts], resamples)
     differences = {figure: resampling.difference(0, 1, figure) for figure in get_args(Figure)}
     return Comparison(
         files, reports, [resampling.estimate(0), resampling.estimate(1)], differences, resamples

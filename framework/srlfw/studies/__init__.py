@@ -1,4 +1,4 @@
-"""Comparative studies: study file → systems → cells → results, from which `srlfw.studies.reports` draws.
+"""Comparative studies: study file → systems → tasks → scores → report.
 
-A system is a recipe under comparison. A cell is one training of one, scored on one split.
+A system is a recipe under comparison. A task trains one system with one seed, and scores it.
 """

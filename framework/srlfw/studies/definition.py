@@ -16,6 +16,7 @@ from srlfw.plugins.registry import Registry
 from srlfw.statistics.resampling import RESAMPLES, Figure
 
 Seed = Annotated[int, Field(ge=0, lt=2**31)]
+Name = Annotated[str, Field(min_length=1)]
 
 
 class Ablation(Options):
@@ -67,6 +68,9 @@ class Study(Options):
         {}, description="Values of recipe keys; each combination is a system, up to 100"
     )
     corpora: list[str] = Field([], description="Each gets its own ranking; the recipes' own by default")
+    test_on: dict[Name, str] = Field({}, description="Other corpora to score each system on, by a short name")
+    test_on_all_splits: bool = Field(False, description="Score all of those corpora, and not only one split")
+    rank_by: str | None = Field(None, description="The metric to rank and tune by; the main one by default")
     seeds: list[Seed] = Field([0], min_length=1, description="Each system is trained once with each")
     split: Literal["dev", "test"] = Field(
         "test", description="Where the chosen systems are ranked; `dev` leaves test unscored"
@@ -80,6 +84,14 @@ class Study(Options):
     claims: list[Claim] = Field([], description="Comparisons to test as one family")
     published_on: str | None = Field(None, description="The corpus reader on which `published` figures show")
     resamples: int = Field(RESAMPLES, ge=100, le=100_000, description="For each interval and each test")
+
+    @property
+    def dev_name(self) -> str:
+        return f"{self.folds}-fold cross-validation" if self.folds else "dev"
+
+    @property
+    def final_name(self) -> str:
+        return "test" if self.split == "test" else self.dev_name
 
     @model_validator(mode="after")
     def _check(self) -> Self:

@@ -1,49 +1,75 @@
-"""What a study has measured, from which every table is drawn."""
+"""What tasks measure, and a system's scores over its seeds and folds."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from srlfw.arrays import Ints
 from srlfw.errors import unknown
-from srlfw.pipeline.recipe import Recipe
-from srlfw.reading.corpus import Corpus
 from srlfw.sentences.records import from_json
 from srlfw.sentences.sentence import Sentence
-from srlfw.sentences.splits import Split
-from srlfw.statistics.ledger import Ledger
+from srlfw.statistics.counts import SentenceCounts
 from srlfw.statistics.resampling import Doubles, Figure, figure_of
-from srlfw.studies.cells import Failure, Outcome
-from srlfw.studies.definition import Study
-from srlfw.studies.systems import Settings
+from srlfw.studies.systems import System
+
+OWN_CORPUS = ""
 
 
 @dataclass(frozen=True)
-class Scored:
-    """One recipe on one set of sentences, with an outcome for each seed. Its figures are their means."""
+class Evaluation:
+    counts: dict[str, SentenceCounts]  # by metric, breakdown or diagnosis
+    scored: dict[str, int]  # how many of the gold sentences have each layer
+    predictions: bytes  # JSONL
 
-    name: str
-    layer: str
-    outcomes: list[Outcome]
 
-    def ledgers(self, metric: str | None = None) -> list[Ledger]:
-        metric = metric or self.layer
-        if metric not in self.outcomes[0].ledgers:
-            raise unknown(f"measure of {self.name}", metric, self.outcomes[0].ledgers)
-        return [outcome.ledgers[metric] for outcome in self.outcomes]
+@dataclass(frozen=True)
+class Result:
+    evaluations: dict[str, Evaluation]  # under `OWN_CORPUS`, and the names in `test_on`
+    recipe: dict[str, Any]  # as the corpus let it be trained
+    trained: dict[str, int]  # for each stage that learns, from how many sentences
+    training_seconds: float
+    sentences_a_second: float
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Scores:
+    """A system's figures on one corpus, with folds pooled and seeds averaged. False if a task failed."""
+
+    system: System
+    keys: list[list[str]]  # of the tasks, by seed and fold
+    results: list[list[Result]] = field(default_factory=list)  # which the runner fills in
+    corpus: str = OWN_CORPUS
+
+    def __bool__(self) -> bool:
+        return bool(self.results)
+
+    @property
+    def measures(self) -> list[str]:
+        """The metrics, breakdowns and diagnoses that have counted anything."""
+        return [name for name, own in self.each[0].evaluations[self.corpus].counts.items() if len(own.rows)]
+
+    def measured(self, metric: str | None = None) -> list[list[SentenceCounts]]:
+        """By seed and fold. The default metric is the one that the system is ranked by."""
+        counts = [[result.evaluations[self.corpus].counts for result in folds] for folds in self.results]
+        if (metric := metric or self.system.metric.name) not in counts[0][0]:
+            raise unknown(f"measure of {self.system.name}", metric, counts[0][0])
+        return [[fold[metric] for fold in folds] for folds in counts]
 
     def counts(self, metric: str | None = None, label: str | None = None) -> Ints:
         """[sentences, seeds, 3]"""
-        return np.stack([ledger.by_sentence(label) for ledger in self.ledgers(metric)], axis=1)
+        seeds = [np.vstack([fold.by_sentence(label) for fold in folds]) for folds in self.measured(metric)]
+        return np.stack(seeds, axis=1)
 
     def by_label(self, metric: str | None = None) -> dict[str, Ints]:
-        """[seeds, 3] for each label that any seed has."""
-        seeds = [ledger.by_label() for ledger in self.ledgers(metric)]
-        labels = dict.fromkeys(label for seed in seeds for label in seed)
-        return {label: np.array([seed.get(label, (0, 0, 0)) for seed in seeds]) for label in labels}
+        """[seeds, 3] for each label."""
+        totals: dict[str, Ints] = {}
+        for seed, folds in enumerate(self.measured(metric)):
+            for label, counts in (item for fold in folds for item in fold.by_label().items()):
+                totals.setdefault(label, np.zeros((len(self.results), 3), np.int64))[seed] += counts
+        return totals
 
     def by_seed(self, figure: Figure = "f1", metric: str | None = None, label: str | None = None) -> Doubles:
         return figure_of(self.counts(metric, label).sum(axis=0), figure)
@@ -58,63 +84,24 @@ class Scored:
     @property
     def spread(self) -> float | None:
         """The standard deviation of F1 over the seeds, if there are several."""
-        return float(self.by_seed().std(ddof=1)) if len(self.outcomes) > 1 else None
+        return float(self.by_seed().std(ddof=1)) if len(self.results) > 1 else None
 
     @property
-    def training_sentences(self) -> int:
-        return round(self.outcomes[0].training_sentences)
+    def each(self) -> list[Result]:
+        return [result for folds in self.results for result in folds]
 
     @property
-    def training_seconds(self) -> float:
-        return fmean(outcome.training_seconds for outcome in self.outcomes)
+    def trained(self) -> int:
+        """How many sentences the last stage that learns has learned from, on average."""
+        return round(fmean([0, *result.trained.values()][-1] for result in self.each))
 
     @property
-    def sentences_a_second(self) -> float:
-        seconds = fmean(outcome.labeling_seconds for outcome in self.outcomes)
-        return self.ledgers()[0].sentences / max(seconds, 1e-6)
+    def scored(self) -> int:
+        """How many sentences have gold to be scored against."""
+        folds = self.results[0] if self.corpus == OWN_CORPUS else self.results[0][:1]
+        return sum(result.evaluations[self.corpus].scored[self.system.metric.layer] for result in folds)
 
     def predictions(self) -> list[Sentence]:
         """Those of the first seed."""
-        return [from_json(line.decode()) for line in self.outcomes[0].predictions.splitlines()]
-
-
-@dataclass(frozen=True)
-class Trial:
-    settings: Settings
-    f1: float | None  # on dev, with the first seed; None if it failed
-    chosen: bool
-
-
-@dataclass(frozen=True)
-class SystemResult:
-    """A system with its chosen settings. Only `final` has met the study's split; all else is on dev."""
-
-    recipe: Recipe
-    trials: list[Trial]
-    final: Scored
-    dev: Scored | None  # a corpus may have no dev split
-    curve: list[Scored]
-    ablations: list[Scored]
-
-    @property
-    def name(self) -> str:
-        return self.final.name
-
-
-@dataclass(frozen=True)
-class CorpusResult:
-    corpus: Corpus
-    about: str  # what its reader says of it
-    checksums: dict[Split, str]
-    gold: list[Sentence]  # what the final scores are against
-    systems: dict[str, SystemResult]  # without those that failed
-
-
-@dataclass(frozen=True)
-class Results:
-    study: Study
-    corpora: list[CorpusResult]
-    failures: dict[str, Failure]  # by the cell's title
-    code: dict[str, str]  # versions, and digests of source
-    cells_run: int
-    cells_reused: int
+        lines = b"".join(result.evaluations[self.corpus].predictions for result in self.results[0])
+        return [from_json(line.decode()) for line in lines.splitlines()]

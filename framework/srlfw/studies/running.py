@@ -1,40 +1,51 @@
 """The whole job: from a study file to its report."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from srlfw.errors import SrlfwError, unknown
+from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.recipe_files import anchor_paths
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import load_corpus
 from srlfw.reporting import Reporter
-from srlfw.studies import cluster
-from srlfw.studies.agenda import Agenda, Execute
-from srlfw.studies.cells import BREAKDOWNS, Workshop, metrics_of
-from srlfw.studies.course import Course
-from srlfw.studies.definition import Measure, Study, load_study
-from srlfw.studies.jobs import run_here
-from srlfw.studies.reports.contents import chapters
+from srlfw.studies.cache import Cache
+from srlfw.studies.cluster import Cluster
+from srlfw.studies.definition import load_study
+from srlfw.studies.experiment import Experiment
+from srlfw.studies.processes import Processes
 from srlfw.studies.reports.folder import CACHE, claim_folder, write_report
-from srlfw.studies.reports.table import Table
-from srlfw.studies.results import Results
-from srlfw.studies.shelf import Shelf
-from srlfw.studies.systems import Entrant, entrants
+from srlfw.studies.runner import Runner
+from srlfw.studies.systems import systems_of
+from srlfw.studies.tasks import Failure, Finished, Task, Worker
+from srlfw.views.table import Table
 
 
 @dataclass(frozen=True)
 class StudyRun:
-    results: Results
-    tables: dict[str, Table]  # by the name of their files
+    """A study that has been run.
+
+    Attributes:
+        tables: The report's tables, by the names of their files. `records()` gives a table's rows.
+        folder: Where the report is, and under `systems/`, each system's models and predictions.
+        failures: The tasks that failed, by title.
+        tasks_run: How many tasks were run.
+        tasks_reused: How many were found in the cache.
+        experiments: The scores behind the tables, for each corpus.
+    """
+
+    tables: dict[str, Table]
     folder: Path
+    failures: dict[str, Failure]
+    tasks_run: int
+    tasks_reused: int
+    experiments: list[Experiment]
 
     def _repr_html_(self) -> str:
         return "".join(table._repr_html_() for table in self.tables.values() if table.headline)
@@ -54,70 +65,66 @@ def study(
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> StudyRun:
-    """Run a study, or resume it, and write its report into `out` or a folder under `runs/`.
+    """Run a study, or resume it, and write its report.
 
-    A cell that fails is listed in `results.failures`. Without `sentences`, the report quotes no text.
+    Args:
+        study: A study file, or the name of a shipped study.
+        corpus: The corpus to train on, in place of the study's own.
+        settings: Values that replace the file's, by dotted key.
+        jobs: How many processes run tasks.
+        scheduler: In place of `jobs`, the address of a Dask scheduler.
+        out: The study's folder; by default, one under `runs/`.
+        sentences: Whether the folder may hold the corpus's text outside its cache.
+        format: The format of the corpus's files.
+        encoding: Their encoding.
+        registry: The plugins to use; by default, all that are installed.
+        reporter: Hears notes and progress.
     """
     registry, reporter = registry or Registry(), reporter or Reporter()
     if jobs < 1 or (scheduler and jobs > 1):
         raise SrlfwError("give either --jobs, of 1 or more, or --scheduler, whose workers are then the jobs")
     plan, path = load_study(study, settings or {}, registry)
-    field = entrants(plan, path, registry)
-    _check_measures(plan, field, path)
-    load = partial(load_corpus, format=format, encoding=encoding, registry=field[0].system.registry)
-    corpora = [
-        source if isinstance(source, Corpus) else load(source, reporter=reporter)
-        for source in ([corpus] if corpus else _corpora(plan, field, path))
-    ]
-    courses = [Course(plan, field, loaded) for loaded in corpora]
-    workshop = Workshop({course.key: course.corpus for course in courses}, registry)
+    trials = systems_of(plan, path, registry)
+    systems = [own.systems[0] for own in trials.values()]
+    named = sorted({system.recipe.corpus for system in systems})
+    if len(named) > 1 and not (corpus or plan.corpora):
+        advice = "list those to compare on under `corpora`, or give --corpus"
+        raise SrlfwError(f"{path}: the recipes name different corpora ({', '.join(named)}); {advice}")
+
+    def anchored(name: str) -> str:
+        return anchor_paths({"corpus": name}, path)["corpus"]
+
+    load = partial(load_corpus, registry=systems[0].registry, reporter=reporter)
+    sources = [corpus] if corpus else list(map(anchored, plan.corpora)) or named
+    corpora = [source if isinstance(source, Corpus) else load(source, format, encoding) for source in sources]
+    test_on = {}
+    for name, source in plan.test_on.items():
+        other = load(anchored(source), whole_as=plan.split)
+        scored = list(chain(*other.splits.values())) if plan.test_on_all_splits else other.split(plan.split)
+        test_on[name] = replace(other, splits={plan.split: scored})
+    experiments = [Experiment(plan, trials, loaded, test_on) for loaded in corpora]
+    worker = Worker({key: own for on in experiments for key, own in on.corpora.items()}, registry)
 
     with ExitStack() as stack:
-        execute: Execute = partial(run_here, jobs=jobs)
+        pool: Cluster | Processes | None = None
         if scheduler:
-            execute = partial(cluster.run_on, stack.enter_context(cluster.connected(scheduler, reporter)))
-        name = Path(plan.name).name + (f"-{Path(corpora[0].name).stem}" if corpus else "")
+            pool = stack.enter_context(Cluster(worker.packed(), scheduler, reporter))
+        elif jobs > 1:
+            pool = stack.enter_context(Processes(worker.packed(), jobs))
+        name = Path(plan.name).name + (f"-{Path(corpora[0].name).stem}".replace(":", "-") if corpus else "")
         folder = claim_folder(Path("runs", f"study-{name}") if out is None else Path(out))
-        agenda = Agenda(workshop, Shelf(folder / CACHE), execute, reporter)
-        for step, description in (
-            (Course.try_settings, "Trying settings"),
-            (Course.measure_chosen, "Running cells"),
-        ):
-            for course in courses:
-                step(course, agenda)
-            agenda.run(description)
 
-    measured = [course.result() for course in courses]
-    results = Results(plan, measured, agenda.failures, agenda.code, agenda.cells_run, agenda.cells_reused)
-    drawn = chapters(results, sentences)
-    write_report(results, drawn, folder)
-    return StudyRun(results, {table.key: table for chapter in drawn for table in chapter.tables}, folder)
+        cache = folder / CACHE
 
+        def execute(tasks: list[Task]) -> Finished:
+            return pool.run(tasks, cache) if pool else ((task, worker.run(task, cache)) for task in tasks)
 
-def _corpora(plan: Study, field: list[Entrant], path: Path) -> list[str]:
-    if plan.corpora:
-        return [anchor_paths({"corpus": corpus}, path)["corpus"] for corpus in plan.corpora]
-    named = sorted({entrant.system.recipe.corpus for entrant in field})
-    if len(named) > 1:
-        raise SrlfwError(
-            f"{path}: the recipes name different corpora ({', '.join(named)}); "
-            "list those to compare on under `corpora`, or give --corpus"
-        )
-    return named
-
-
-def _check_measures(plan: Study, field: list[Entrant], path: Path) -> None:
-    """A slip in a table or a claim must not wait until after the training."""
-    systems = {entrant.system.name: entrant.system for entrant in field}
-    uses: list[tuple[str, Measure]] = [(row.system, row) for t in plan.tables for row in t.rows if row.system]
-    uses += [(name, claim) for claim in plan.claims for name in (claim.system, claim.beats)]
-    for name, measure in uses:
-        if name not in systems:
-            raise SrlfwError(f"{path}: {unknown('system', name, systems)}")
-        system = systems[name]
-        known = [
-            *(m.name for m in metrics_of(system.recipe, system.registry)),
-            *BREAKDOWNS.get(system.layer, ()),
-        ]
-        if measure.metric and measure.metric not in known:
-            raise SrlfwError(f"{path}: {name}: {unknown('metric', measure.metric, known)}")
+        runner = Runner(worker, Cache(cache, worker.keys), execute, reporter)
+        for experiment in experiments:
+            experiment.try_settings(runner)
+        runner.run("Trying settings")
+        for experiment in experiments:
+            experiment.measure_chosen(runner)
+        runner.run("Running tasks")
+    tables = write_report(experiments, runner, folder, sentences)
+    return StudyRun(tables, folder, runner.failures, runner.tasks_run, runner.tasks_reused, experiments)

@@ -26,13 +26,14 @@ class _InOnePass(Optimizer):  # type: ignore[misc]
         rate = self.learn_rate * (1 - BETA2**t) ** 0.5 / (1 - BETA1**t)
         decay = min((1 + t) / (10 + t), MAX_DECAY)
         arrays = weights, gradient, self.mom1[key], self.mom2[key], self.averages[key]
-        _step(*(array.reshape(-1) for array in arrays), np.float32(rate), np.float32(1 - decay))
+        w, g, m, v, average = (array.reshape(-1) for array in arrays)
+        _step(w, g, m, v, average, np.float32(rate), np.float32(1 - decay))
         return weights, gradient
 
 
 # m += (1 - β1)(g - m);  v += (1 - β2)(g² - v);  w -= rate m / (√v + ε);  average += share (w - average)
 @kernel
-def _step(w: Floats, g: Floats, m: Floats, v: Floats, average: Floats, rate: float, share: float) -> None:
+def _step(w: Floats, g: Floats, m: Floats, v: Floats, average: Floats, rate: Any, share: Any) -> None:
     for i in range(len(w)):
         m[i] += np.float32(1 - BETA1) * (g[i] - m[i])
         v[i] += np.float32(1 - BETA2) * (g[i] * g[i] - v[i])

@@ -9,7 +9,7 @@ import pytest
 import srlfw
 from srlfw.pipeline.recipe_files import SHIPPED
 from srlfw.studies.definition import load_study
-from srlfw.studies.systems import ablated, entrants
+from srlfw.studies.systems import ablated, systems_of
 
 TOY = 'recipes = ["toy"]\n'
 ROW = '[[tables]]\ntitle = "t"\nrows = [{{ name = "r", {} }}]'
@@ -27,6 +27,8 @@ ROW = '[[tables]]\ntitle = "t"\nrows = [{{ name = "r", {} }}]'
         (TOY + "seeds = [1, 1]", "seeds has a value twice"),
         (TOY + "sizes = [1.5]", "neither a number of sentences nor a share"),
         (TOY + "folds = 5000", "too few different sentences"),
+        (TOY + 'rank_by = "argument"', "did you mean 'arguments'?"),
+        (TOY + 'test_on.web = "web.jsonl"', "no file matches"),
         (TOY + "grid.seed = [1, 2]", "under the study's own key `seeds`"),
         (TOY + "grid.folds = 3", "grid: folds: give a list"),
         (TOY + "grid.folds = [3, 3]", "the grid gives toy folds=3 twice"),
@@ -73,15 +75,15 @@ def test_an_outdated_table_goes_and_a_users_file_stays(bench):
 
 @pytest.mark.parametrize("name", [file.stem for file in (SHIPPED / "studies").glob("*.toml")])
 def test_shipped_studies_are_valid(name, registry):
-    assert entrants(*load_study(name, {}, registry), registry)
+    assert systems_of(*load_study(name, {}, registry), registry)
 
 
 def test_learners_has_each_learner_under_each_strategy(registry):
-    field = entrants(*load_study("learners", {}, registry), registry)
+    field = systems_of(*load_study("learners", {}, registry), registry).values()
     found = {
-        (entrant.system.recipe.stages["roles"].name, learner["name"], len(entrant.trials))
-        for entrant in field
-        for learner in entrant.system.options_named("learner").values()
+        (trials[0].recipe.stages["roles"].name, learner["name"], len(trials))
+        for trials, _ in field
+        for learner in trials[0].options_named("learner").values()
     }
     learners = "svm", "perceptron", "crf", "thinc"
     assert found == {(s, name, 3) for s in ("one_stage", "two_stage") for name in learners}
@@ -93,11 +95,15 @@ def test_paper_gives_its_tables_row_for_row(sample):
     assert len(run.tables["claims"].rows) == 4
     assert run.tables["table-4"].headers == ["", "P", "R", "Accuracy", "F1"]
 
-    systems = run.results.corpora[0].systems
-    last, without, with_all = (systems[name].recipe.stages["roles"] for name in ("M2-AI+SRC", "M2-", "M2+"))
+    systems = run.experiments[0].systems
+    last, without, with_all = (
+        systems[name].final.system.recipe.stages["roles"] for name in ("M2-AI+SRC", "M2-", "M2+")
+    )
     assert last.identify.table() == without.identify.table() != with_all.identify.table()
     assert last.classify.table() == with_all.classify.table() != without.classify.table()
-    alone = srlfw.evaluate(srlfw.train(systems["M2-"].recipe, sample), sample, split="test").report
+    alone = srlfw.evaluate(
+        srlfw.train(systems["M2-"].final.system.recipe, sample), sample, split="test"
+    ).report
     rows = {row[""]: row for row in run.tables["table-4"].records()}
     assert rows["M2-/AI"]["F1"] == pytest.approx(alone.tallies["identification"].total.f1)
     assert [rows["M2-/SRC"]["Accuracy"]] == pytest.approx(list(alone.diagnoses.values()))
@@ -112,10 +118,10 @@ def test_paper_gives_its_tables_row_for_row(sample):
 
 def test_the_manuals_examples_are_valid(registry):
     manual = (Path(__file__).parents[3] / "docs/studies.md").read_text("utf-8")
-    whole, tables = re.findall("```toml\n(.*?)```", manual, re.DOTALL)
-    for text, systems in (whole, 4), ('recipes = ["m1_svm", "m2_svm"]\n' + tables, 2):
+    whole, domains, tables = re.findall("```toml\n(.*?)```", manual, re.DOTALL)
+    for text, systems in (whole, 4), (domains, 2), ('recipes = ["m1_svm", "m2_svm"]\n' + tables, 2):
         Path("example.toml").write_text(text)
-        assert len(entrants(*load_study("example.toml", {}, registry), registry)) == systems
+        assert len(systems_of(*load_study("example.toml", {}, registry), registry)) == systems
 
 
 def test_a_stage_may_extend_another_recipes_wherever_a_study_changes_one(registry):
@@ -124,6 +130,6 @@ def test_a_stage_may_extend_another_recipes_wherever_a_study_changes_one(registr
         f'[systems.own]\nextends = "m1_svm"\n{change}'
         f'[systems.plain]\nextends = "m1_svm"\n[[ablations]]\nsystem = "plain"\nvariants.crf.{change}'
     )
-    own, plain = entrants(*load_study("mine.toml", {}, registry), registry)
-    for system in own.system, *ablated(plain.system, plain.ablations):
+    own, plain = systems_of(*load_study("mine.toml", {}, registry), registry).values()
+    for system in own.systems[0], *ablated(plain.systems[0], plain.ablations):
         assert system.recipe.stages["chunks"].learner.name == "crf"

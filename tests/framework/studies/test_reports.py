@@ -96,14 +96,15 @@ def test_the_page_in_a_browser(bench):
 
     assert (page["title"], page["scripts"], page["fetched"]) == ("study: a study", 0, 0)
     assert page["links"] and not page["overflows"] and not page["cut"]
-    assert len(page["charts"]) == 11 and min(page["charts"]) > 80
-    assert page["headings"][:13] == [
+    assert len(page["charts"]) == 15 and min(page["charts"]) > 80
+    assert [h for h in page["headings"] if "matrix" not in h][:14] == [
         "Ranking",
         "What it costs",
         "Every pair of systems",
         "Learning curves",
         "Ablations of [red]",
         "Kinds of error",
+        "What mending each kind gains",
         "F1 by length",
         "F1 by distance",
         "F1 by role",
@@ -119,6 +120,14 @@ def test_the_page_in_a_browser(bench):
 def test_charts_stand_alone(bench):
     chart = ElementTree.parse(bench.done.folder / "charts/by-role.svg")
     assert set(SHOWN) <= {text.text for text in chart.iter("{http://www.w3.org/2000/svg}text")}
+
+
+def test_a_pdf_has_its_text_as_text(bench):
+    if not shutil.which("pdftotext"):
+        pytest.skip("needs pdftotext on the PATH")
+    command = ["pdftotext", bench.done.folder / "charts/by-role.pdf", "-"]
+    printed = subprocess.run(command, capture_output=True, check=True, encoding="utf-8").stdout
+    assert all(text in printed for text in SHOWN)
 
 
 def test_csv(bench):
@@ -171,12 +180,12 @@ def test_the_terminal_and_leaving_out_the_sentences(bench, cli, monkeypatch):
 
     def quoting():
         files = (file for file in Path("out").rglob("*.*") if file.parent.name != "cache")
-        return [file.name for file in files if SECRET in file.read_text("utf-8")]
+        return {file.name for file in files if SECRET.encode() in file.read_bytes()}
 
     finished = cli(*command, "--all-tables")
     assert finished.status == 0 and "\x1b" not in finished.out
     assert all(f"\n{text} " in finished.out for text in SHOWN)
-    assert quoting() == ["report.html"]
+    assert quoting() >= {"report.html", "predictions.jsonl"}
     brief = cli(*command, "--no-sentences")
     assert brief.out.startswith("Ranking") and "Versions" in finished.out and "Versions" not in brief.out
-    assert quoting() == []
+    assert not quoting() and not Path("out/systems").exists()

@@ -1,92 +1,71 @@
-"""Which tables a report has, and in what order."""
+"""Which tables a report has, and its page: one file, with no script and nothing to fetch."""
 
-import re
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import count
-from typing import TypeVar
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import cycle
+from typing import Any, NamedTuple
 
-from srlfw.sentences.layers import BUILT_IN
-from srlfw.studies.reports import arguments, breakdowns, development, planned, provenance, ranking
-from srlfw.studies.reports.contrasts import contrasts
-from srlfw.studies.reports.standings import Standings, final_name
-from srlfw.studies.reports.table import Chapter, Chart, Table, columns
-from srlfw.studies.results import CorpusResult, Results
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
-Keyed = TypeVar("Keyed", Table, Chart)
-
-MAX_KEY_CHARACTERS = 80
+from srlfw.reporting import printable
+from srlfw.studies.experiment import Experiment
+from srlfw.studies.reports import breakdowns, development, mistakes, planned, provenance, ranking
+from srlfw.studies.reports.contrasts import Contrast, contrasts
+from srlfw.views.charts import COLORS
+from srlfw.views.table import Table
 
 
-def chapters(results: Results, sentences: bool) -> list[Chapter]:
+class Chapter(NamedTuple):
+    title: str
+    tables: list[Table]
+    prefix: str = ""  # of its files' names
+    lead: str = ""
+    contrasts: Sequence[Contrast] = ()
+
+
+def chapters(experiments: list[Experiment], record: dict[str, Any], sentences: bool) -> Iterator[Chapter]:
     """Without `sentences`, none of them quotes the corpus."""
-    keys = _Keys()
-    failures = [[title, failure.message] for title, failure in results.failures.items()]
+    rows = [[title, failure["message"]] for title, failure in record["failures"].items()]
     note = "Whatever needs one of them is left out of this report. Calling the study again retries them."
-    failed = Table("failures", "Failed cells", note, columns(None, "Cell", "Cause"), failures, headline=True)
-    found = [Chapter("Failures", "", keys.given([failed]))]
-    for on in results.corpora:
-        found += _corpus_chapters(results, on, sentences, keys)
-    found.append(Chapter("What made these results", "", keys.given(provenance.tables(results))))
-    return [chapter for chapter in found if chapter.tables]
+    failed = Table("failures", "Failed tasks", note, ["Task", "Cause"], rows, headline=True)
+    yield Chapter("Failures", _filled([failed]))
+    for on in experiments:
+        prefix = on.corpus.name if len(experiments) > 1 else ""
+        yield Chapter(f"Findings on {on.corpus.name}", _filled(planned.tables(on)), prefix)
+        systems = [scores.final.system for scores in on.systems.values()]
+        places = {s.metric.name: list(s.registry.layers).index(s.metric.layer) for s in systems}
+        for metric in sorted(places, key=places.__getitem__, reverse=True):
+            ranked, own = ranking.Ranking(on, metric), f"{prefix} {metric}" if len(places) > 1 else prefix
+            title, examples = f"{metric.title()} on {on.corpus.name}", contrasts(ranked) if sentences else ()
+            yield Chapter(title, _filled(_tables(ranked)), own, ranked.summary(), list(examples))
+    yield Chapter("What made these results", _filled(provenance.tables(experiments, record)))
 
 
-def _corpus_chapters(results: Results, on: CorpusResult, sentences: bool, keys: "_Keys") -> Iterator[Chapter]:
-    study, corpus = results.study, on.corpus.name
-    prefix = corpus if len(results.corpora) > 1 else ""
-    yield Chapter(f"Findings on {corpus}", "", keys.given(planned.tables(study, on), prefix))
-    mains = [system.final.layer for system in on.systems.values()]
-    layers = [layer for layer in reversed(dict.fromkeys([*BUILT_IN, *mains])) if layer in mains]
-    for layer in layers:
-        standings = Standings(study, on, layer)
-        best = standings.systems[0].final
-        yield Chapter(
-            f"{layer.title()} on {corpus}",
-            f"Trained on {best.training_sentences:,} sentences, and scored on {len(on.gold):,} of "
-            f"{final_name(study)}. {_verdict(standings)}",
-            keys.given(_tables(standings), f"{prefix} {layer if len(layers) > 1 else ''}"),
-            [contrast for contrast in contrasts(standings) if contrast.examples] if sentences else [],
+def _tables(ranked: ranking.Ranking) -> Iterator[Table]:
+    first, *rest = ranking.tables(ranked)
+    yield from (first, breakdowns.domains(ranked), development.folds(ranked), *rest)
+    yield from (development.curves(ranked), *development.ablations(ranked))
+    if ranked.metric.layer == "arguments":
+        yield from (
+            *mistakes.kinds_of_error(ranked),
+            *breakdowns.by_size(ranked),
+            breakdowns.by_label(ranked),
         )
+        yield from mistakes.confusions(ranked)
+    else:
+        yield breakdowns.by_label(ranked)
+    yield from (breakdowns.other_metrics(ranked), development.tuning(ranked))
 
 
-def _verdict(standings: Standings) -> str:
-    best = f"{standings.names[0]} scores {standings.systems[0].final.f1:.2f} F1"
-    if len(standings.systems) == 1:
-        return f"{best}."
-    lead = standings.resampling.difference(0, 1)
-    interval = f"95% interval {lead.low:+z.2f} to {lead.high:+z.2f}".replace("-", "−")
-    return f"{best}, which is {lead.value:.2f} above {standings.names[1]} ({interval})."
+def _filled(tables: Iterable[Table]) -> list[Table]:
+    return [table for table in tables if table.rows]
 
 
-def _tables(standings: Standings) -> Iterator[Table]:
-    yield from ranking.tables(standings)
-    yield from development.curves(standings)
-    yield from development.ablations(standings)
-    yield from (
-        arguments.tables(standings) if standings.layer == "arguments" else [breakdowns.by_label(standings)]
-    )
-    yield breakdowns.other_metrics(standings)
-    yield development.tuning(standings)
-
-
-class _Keys:
-    """Gives each table and chart a key that is safe as a file's name, and that no other has."""
-
-    def __init__(self) -> None:
-        self._taken: set[tuple[type, str]] = set()
-
-    def given(self, tables: Iterable[Table], prefix: str = "") -> list[Table]:
-        return [
-            replace(self._keyed(table, prefix), charts=[self._keyed(chart, prefix) for chart in table.charts])
-            for table in tables
-            if table.rows
-        ]
-
-    def _keyed(self, thing: Keyed, prefix: str) -> Keyed:
-        stem = (
-            "-".join(re.findall("[a-z0-9]+", f"{prefix} {thing.key}".lower()))[:MAX_KEY_CHARACTERS] or "table"
-        )
-        keys = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        key = next(key for key in keys if (type(thing), key) not in self._taken)
-        self._taken.add((type(thing), key))
-        return replace(thing, key=key)
+def page(experiments: list[Experiment], chapters: list[Chapter]) -> str:
+    loader = PackageLoader("srlfw.studies.reports", "html")
+    jinja = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    jinja.trim_blocks = jinja.lstrip_blocks = True
+    colors = defaultdict[str, str](cycle([COLORS[0], *COLORS[2:]]).__next__)  # the second is like a mistake's
+    values = {"study": experiments[0].study, "experiments": experiments, "chapters": chapters}
+    systems = len({name for on in experiments for name in on.systems})
+    return printable(jinja.get_template("report.html").render(values, systems=systems, label_colors=colors))

@@ -2,91 +2,64 @@
 
 from collections.abc import Iterator
 
-from srlfw.statistics.resampling import ALPHA, Resampling, holm
-from srlfw.studies.definition import PlannedTable, Row, Study
-from srlfw.studies.reports.ranking import TEST_COLUMNS, test_values
-from srlfw.studies.reports.standings import final_name
-from srlfw.studies.reports.table import SCORE, Column, Table, Value, columns
-from srlfw.studies.results import CorpusResult
+from srlfw.statistics.resampling import ALPHA, Resampling
+from srlfw.studies.definition import Row
+from srlfw.studies.experiment import Experiment
+from srlfw.studies.reports.ranking import TEST_HEADERS, tested
+from srlfw.views.table import Table, Value
 
 _FIGURES = "P", "R", "Accuracy", "F1"
 
 
-def tables(study: Study, on: CorpusResult) -> Iterator[Table]:
-    yield _claims(study, on)
-    published = study.published_on in (on.corpus.reader, on.corpus.name)
-    for planned in study.tables:
-        yield _table(planned, study, on, published)
-
-
-def _table(planned: PlannedTable, study: Study, on: CorpusResult, published: bool) -> Table:
-    rows = [
-        [row.name, *_spread_out(_measure(row, on)), *(_published(row) if published else _spread_out([]))]
-        for row in planned.rows
-        if row.system or published
-    ]
+def tables(on: Experiment) -> Iterator[Table]:
+    yield _claims(on)
+    study, published = on.study, on.study.published_on in (on.corpus.reader, on.corpus.name)
     seeds = f", as means over {len(study.seeds)} seeds" if len(study.seeds) > 1 else ""
-    return Table(
-        planned.title.partition(":")[0],
-        planned.title,
-        f"On {on.corpus.name} {final_name(study)}, in percent{seeds}.",
-        [Column(""), *columns(SCORE, *_FIGURES, *(f"Published {figure}" for figure in _FIGURES))],
-        rows,
-        headline=True,
-    )
-
-
-def _measure(row: Row, on: CorpusResult) -> list[float]:
-    if row.system not in on.systems:
-        return []
-    scored, metric = on.systems[row.system].final, row.diagnosis or row.metric
-    if not scored.counts(metric, row.label).any():
-        return []
-    if scored.ledgers(metric)[0].share:
-        return [scored.mean("recall", metric, row.label)]
-    return [scored.mean(figure, metric, row.label) for figure in ("precision", "recall", "f1")]
-
-
-def _published(row: Row) -> list[Value]:
-    return _spread_out(row.published) if row.published_f1 is None else [None, None, None, row.published_f1]
-
-
-def _spread_out(figures: list[float]) -> list[Value]:
-    match figures:
-        case [accuracy]:
-            return [None, None, accuracy, None]
-        case [precision, recall, f1]:
-            return [precision, recall, None, f1]
-    return [None] * len(_FIGURES)
-
-
-def _claims(study: Study, on: CorpusResult) -> Table:
-    claims = [claim for claim in study.claims if {claim.system, claim.beats} <= on.systems.keys()]
-    differences = []
-    for claim in claims:
-        pair, metric = (
-            [on.systems[name].final for name in (claim.system, claim.beats)],
-            claim.diagnosis or claim.metric,
-        )
-        resampling = Resampling([scored.counts(metric, claim.label) for scored in pair], study.resamples)
-        differences.append(
-            resampling.difference(0, 1, "recall" if pair[0].ledgers(metric)[0].share else claim.figure)
-        )
-    return Table(
-        "claims",
-        "Claims",
-        f"On {on.corpus.name} {final_name(study)}. A claim holds, or is reversed, when a paired "
-        f"randomization test says so at {ALPHA}, after Holm's correction for these {len(claims):,} tests.",
-        [Column("Claim"), *TEST_COLUMNS, Column("Verdict")],
-        [
+    note = f"On {on.corpus.name} {study.final_name}, in percent{seeds}."
+    headers = ["", *_FIGURES, *(f"Published {figure}" for figure in _FIGURES)]
+    for table in study.tables:
+        rows = [
             [
-                claim.text,
-                *test_values(found, p),
-                "not shown" if p > ALPHA else "holds" if found.value > 0 else "reversed",
+                row.name,
+                *_columns(_measure(row, on)),
+                *_columns(row.published, row.published_f1, published),
             ]
-            for claim, found, p in zip(
-                claims, differences, holm([found.p for found in differences]), strict=True
-            )
-        ],
-        headline=True,
+            for row in table.rows
+            if row.system or published
+        ]
+        yield Table(table.title.partition(":")[0], table.title, note, headers, rows, headline=True)
+
+
+def _measure(row: Row, on: Experiment) -> list[float]:
+    system, metric = on.systems.get(row.system or ""), row.diagnosis or row.metric
+    if not system or not system.final.counts(metric, row.label).any():
+        return []
+    figures = [system.final.mean(figure, metric, row.label) for figure in ("precision", "recall", "f1")]
+    return figures[:1] if system.final.measured(metric)[0][0].share else figures
+
+
+def _columns(figures: list[float], f1: float | None = None, shown: bool = True) -> list[Value]:
+    """[accuracy] or [precision, recall, F1], under `_FIGURES`."""
+    if len(figures) == 3 and shown:
+        return [*figures[:2], None, figures[2]]
+    return [None, None, next(iter(figures), None), f1] if shown else [None] * len(_FIGURES)
+
+
+def _claims(on: Experiment) -> Table:
+    claims = [claim for claim in on.study.claims if {claim.system, claim.beats} <= on.systems.keys()]
+    differences = [
+        Resampling(
+            [on.systems[name].final.counts(c.diagnosis or c.metric, c.label) for name in (c.system, c.beats)],
+            on.study.resamples,
+        ).difference(0, 1, c.figure)
+        for c in claims
+    ]
+    rows: list[list[Value]] = [
+        [claim.text, *test, "not shown" if test[-1] > ALPHA else "holds" if test[0] > 0 else "reversed"]
+        for claim, test in zip(claims, tested(differences), strict=True)
+    ]
+    note = (
+        f"On {on.corpus.name} {on.study.final_name}. A claim holds, or is reversed, when a paired "
+        f"randomization test says so at {ALPHA}, after Holm's correction for these {len(claims):,} tests."
     )
+    return Table("claims", "Claims", note, ["Claim", *TEST_HEADERS, "Verdict"], rows, headline=True)

@@ -2,90 +2,71 @@
 
 from collections.abc import Iterator
 from importlib.metadata import version
+from platform import python_version
 from typing import Any
 
-from srlfw.studies.reports.table import COUNT, Column, Table, columns
-from srlfw.studies.results import CorpusResult, Results
+from srlfw.reading.corpus import Corpus
+from srlfw.studies.experiment import Experiment, checksums
+from srlfw.studies.results import Scores
+from srlfw.studies.runner import Runner
 from srlfw.studies.systems import spelled
+from srlfw.views.table import Rows, Table
 
 
-def tables(results: Results) -> Iterator[Table]:
-    several = len(results.corpora) > 1
-    yield Table(
-        "recipes",
-        "Recipes",
-        "With the chosen settings. study.json has each whole recipe, as data.",
-        columns(None, "Corpus", "System", "Seeds", "Stage", "Options"),
-        [
-            [
-                on.corpus.name if several else None,
-                system.name,
-                spelled(results.study.seeds),
-                name,
-                spelled(stage.table()),
-            ]
-            for on in results.corpora
-            for system in on.systems.values()
-            for name, stage in system.recipe.stages.items()
-        ],
-    )
-    yield Table(
-        "data",
-        "Data",
-        "A checksum is that of the split as JSONL, which srlfw convert writes.",
-        [*columns(None, "Corpus", "License", "Split"), Column("Sentences", COUNT), Column("SHA-256")],
-        [
-            [on.corpus.name, on.corpus.license, split, len(on.corpus.splits[split]), checksum]
-            for on in results.corpora
-            for split, checksum in on.checksums.items()
-        ],
-    )
-    yield Table(
-        "notes",
-        "Notes on the data",
-        "What reading left out, and what training said with the first seed.",
-        columns(None, "Corpus", "Note"),
-        [[on.corpus.name, note] for on in results.corpora for note in dict.fromkeys(_notes(on))],
-    )
-    yield Table(
-        "versions",
-        f"Versions, under srlfw {version('srlfw')}",
-        "A library's version, or a digest of the source for srlfw and its plugins.",
-        columns(None, "Code", "Version"),
-        sorted(results.code.items()),
-    )
-
-
-def _notes(on: CorpusResult) -> Iterator[str]:
-    yield from (f"left out {reason}: {count:,}" for reason, count in on.corpus.left_out.items())
-    for system in on.systems.values():
-        yield from system.final.outcomes[0].notes
-
-
-def record(results: Results) -> dict[str, Any]:
+def record(experiments: list[Experiment], runner: Runner) -> dict[str, Any]:
     """What `study.json` holds."""
+    study = experiments[0].study
+
+    def of_corpus(corpus: Corpus) -> dict[str, Any]:
+        return {"name": corpus.name, "license": corpus.license, "sha256": checksums(corpus)}
+
+    def of_system(final: Scores) -> dict[str, Any]:
+        return {
+            "f1_by_seed": dict(zip(study.seeds, final.by_seed().tolist(), strict=True)),
+            "training_sentences": final.each[0].trained,
+            "scored_sentences": final.scored,
+            "recipe": {k: v for k, v in final.each[0].recipe.items() if k not in ("corpus", "seed")},
+        }
+
+    versions = {name: found[0] for name, found in runner.cache.code.items()} | {"python": python_version()}
+    for system in (scores.final.system for on in experiments for scores in on.systems.values()):
+        versions |= {file.path.name: file.version for file in system.registry.files}
     return {
         "srlfw": version("srlfw"),
-        "study": results.study.table(),
-        "versions": results.code,
+        "study": study.table(),
+        "versions": dict(sorted(versions.items())),
         "corpora": [
-            {
-                "name": on.corpus.name,
-                "license": on.corpus.license,
-                "sha256": on.checksums,
-                "systems": {
-                    name: {
-                        "f1_by_seed": dict(
-                            zip(results.study.seeds, system.final.by_seed().tolist(), strict=True)
-                        ),
-                        "recipe": {
-                            k: v for k, v in system.recipe.table().items() if k not in ("corpus", "seed")
-                        },
-                    }
-                    for name, system in on.systems.items()
-                },
-            }
-            for on in results.corpora
+            of_corpus(on.corpus) | {"systems": {name: of_system(s.final) for name, s in on.systems.items()}}
+            for on in experiments
         ],
-        "failures": {title: vars(failure) for title, failure in results.failures.items()},
+        "test_on": list(map(of_corpus, experiments[0].test_on.values())),
+        "failures": {title: vars(failure) for title, failure in runner.failures.items()},
     }
+
+
+def tables(experiments: list[Experiment], record: dict[str, Any]) -> Iterator[Table]:
+    several = len(experiments) > 1
+    rows: Rows = [
+        [on["name"] if several else None, name, stage, count, spelled(own["recipe"]["stages"][stage])]
+        for on in record["corpora"]
+        for name, own in on["systems"].items()
+        for stage, count in own["training_sentences"].items()
+    ]
+    note = "The stages that were trained, with the chosen settings. study.json has each whole recipe."
+    yield Table("recipes", "Recipes", note, ["Corpus", "System", "Stage", "Sentences", "Options"], rows)
+    corpora = [*(on.corpus for on in experiments), *experiments[0].test_on.values()]
+    rows = [
+        [corpus.name, corpus.license, split, len(corpus.splits[split]), checksum]
+        for corpus, own in zip(corpora, record["corpora"] + record["test_on"], strict=True)
+        for split, checksum in own["sha256"].items()
+    ]
+    note = "A checksum is that of the split as JSONL, which srlfw convert writes."
+    yield Table("data", "Data", note, ["Corpus", "License", "Split", "Sentences", "SHA-256"], rows)
+    notes = [(c.name, f"left out {why}: {count:,}") for c in corpora for why, count in c.left_out.items()]
+    for on in experiments:
+        notes += [(on.corpus.name, note) for s in on.systems.values() for note in s.final.each[0].notes]
+    note = "What reading left out, and what training said with the first seed."
+    yield Table("notes", "Notes on the data", note, ["Corpus", "Note"], list(dict.fromkeys(notes)))
+    note = "Each module that was loaded: a library's version, or else a digest of the source."
+    title, rows = f"Versions, under srlfw {record['srlfw']}", list(record["versions"].items())
+    yield Table("versions", title, note, ["Code", "Version"], rows)

@@ -4,6 +4,7 @@ import copy
 import hashlib
 import json
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import pytest
@@ -11,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import srlfw
-from srlfw.studies.portions import Portion, folds_of
+from srlfw.studies.splits import DataSplit
 from toy_studies import scores
 
 TUNED = """
@@ -22,7 +23,7 @@ tune.votes.power = [0.1, 1.0, 3.0]
 
 
 @pytest.mark.parametrize("split", ["dev", "test"])
-def test_a_cell_scores_as_run_does(bench, split):
+def test_a_task_scores_as_run_does(bench, split):
     settings = {"stages.roles.train_on": "predicted", "train_on_dev": True}
     run = bench.run(f"""
         recipes = ["toy"]
@@ -33,7 +34,7 @@ def test_a_cell_scores_as_run_does(bench, split):
     alone = [
         srlfw.run("toy.toml", bench.corpus, split=split, settings=settings | {"seed": s}) for s in (4, 7)
     ]
-    final = run.results.corpora[0].systems["toy"].final
+    final = run.experiments[0].systems["toy"].final
     first, second = (each.report.f1 for each in alone)
     assert first != second
     assert final.by_seed().tolist() == pytest.approx([first, second])
@@ -54,7 +55,7 @@ def test_only_the_setting_that_dev_chooses_meets_test(bench):
     assert [trial["Outcome"] for trial in trials if trial is not best] == ["", ""]
     assert best["Outcome"] == "chosen" and best["Settings"] != "as written"
     assert run.tables["ranking"].records()[0]["Dev F1"] == best["F1"]
-    assert run.results.cells_run == 3 + 1
+    assert run.tasks_run == 3 + 1
     assert {fit["power"] for fit in bench.fits() if fit["stage"] == "chunks"} == {1.0}
 
     spoiled = copy.deepcopy(bench.corpus)
@@ -85,7 +86,7 @@ def test_grids_curves_and_ablations(bench):
         system = "toy unit=chunk_by_chunk"
         variants."gold chunks" = { given = ["words", "pos", "predicates", "chunks"], stages.chunks = false }
     """)
-    systems = run.results.corpora[0].systems
+    systems = run.experiments[0].systems
     assert list(systems) == ["toy unit=chunk_by_chunk", "toy unit=word_by_word"]
     assert [row[0] for row in run.tables["curves"].rows] == [50, 96, 384]
     assert {fit["sentences"] for fit in bench.fits()} == {50, 96, 384}
@@ -106,13 +107,18 @@ def test_grids_curves_and_ablations(bench):
 
 def test_folds_predict_each_sentence_of_train_and_dev_once(bench):
     run = bench.run('recipes = ["toy"]\nfolds = 3\nsplit = "dev"')
-    on = run.results.corpora[0]
+    on = run.experiments[0]
     assert sorted(map(id, on.gold)) == sorted(
         map(id, bench.corpus.splits["train"] + bench.corpus.splits["dev"])
     )
     final = on.systems["toy"].final
     assert final.f1 == pytest.approx(srlfw.score_sentences(on.gold, final.predictions()).f1)
     assert [fit["sentences"] for fit in bench.fits()] == [288] * 9
+    for fold, row in enumerate(run.tables["folds"].records()):
+        folder, gold = run.folder / f"systems/toy/seed-0/fold-{fold + 1}", on.gold[144 * fold :][:144]
+        report = srlfw.score_sentences(gold, srlfw.read(folder / "predictions.jsonl"))
+        assert row == {"Fold": f"fold {fold + 1}", "Sentences": 144, "toy": pytest.approx(report.f1)}
+    assert fold == 2
 
 
 @given(st.lists(st.integers(0, 12), min_size=2, max_size=40), st.integers(2, 6), st.booleans())
@@ -124,7 +130,7 @@ def test_folds_keep_a_document_or_a_repeated_sentence_on_one_side(groups, count,
     corpus = srlfw.Corpus("toy", {"train": sentences})
     if len(set(groups)) < count:
         return
-    folds = folds_of(corpus, count)
+    folds = [DataSplit(fold=(fold, count)).held_out(corpus) for fold in range(count)]
     assert len(folds) == count and all(folds)
     assert sorted(id(s) for fold in folds for s in fold) == sorted(map(id, sentences))
     assert sum(len({s.document if by_document else s.words[0] for s in fold}) for fold in folds) == len(
@@ -134,7 +140,7 @@ def test_folds_keep_a_document_or_a_repeated_sentence_on_one_side(groups, count,
 
 def test_a_smaller_part_of_train_lies_within_a_larger(sample):
     small, large, other = (
-        set(map(id, Portion(size=size).training(sample, seed, False)))
+        set(map(id, DataSplit(size=size).training(sample, seed, False)))
         for size, seed in ((30, 0), (90, 0), (30, 1))
     )
     assert small < large and small != other
@@ -169,9 +175,83 @@ def test_the_record_says_what_made_the_results(bench, cli):
     assert corpus["sha256"]["dev"] == hashlib.sha256(converted.encode()).hexdigest()
     assert corpus["systems"]["toy"]["f1_by_seed"] == {"3": run.tables["ranking"].records()[0]["F1"]}
     assert corpus["systems"]["toy"]["recipe"]["stages"]["roles"]["classify"]["learner"]["power"] != 1
-    assert {"numpy", "srlfw", "srlfw_strategies", bench_module(bench)} <= record["versions"].keys()
+    assert {"numpy", "srlfw", "srlfw_strategies", "toy.py"} <= record["versions"].keys()
     assert scores(bench.run(TUNED + "seeds = [3]")) == scores(run)
 
 
-def bench_module(bench):
-    return srlfw.Registry().with_files([bench.plugin]).files[0].module_name
+def test_the_same_models_are_scored_on_other_corpora_and_kept(bench):
+    for place, sentence in enumerate(sentences := copy.deepcopy(list(chain(*bench.corpus.splits.values())))):
+        sentence.extra = {"genre": "news" if place < 300 else "law"}
+    Path("all.jsonl").write_text("".join(map(srlfw.to_json, sentences)), "utf-8")
+    Path("all.toml").write_text('all = "all.jsonl"\nlanguage = "zh_ctb"')
+    study = 'recipes = ["toy"]\ncorpora = ["all.toml:genre=news"]\ntest_on.law = "all.toml:genre=law"\n'
+    news, law = (srlfw.load_corpus(f"all.toml:genre={genre}") for genre in ("news", "law"))
+    everything = list(chain(*law.splits.values()))
+    for more, gold in ("", law.splits["test"]), ("test_on_all_splits = true", everything):
+        run = srlfw.study(bench.write(study + more))
+        folder = run.folder / "systems/toy/seed-0"
+        model = srlfw.load(folder, plugins=[bench.plugin])
+        inside, outside = run.tables["domains"].records()
+        assert inside["toy"] == pytest.approx(srlfw.evaluate(model, news, split="test").report.f1)
+        alone = srlfw.evaluate(model, replace(law, splits={"dev": gold}))
+        assert list(outside.values()) == ["law", "out of domain", len(gold), pytest.approx(alone.report.f1)]
+        assert list(srlfw.read(folder / "predictions-law.jsonl")) == alone.predictions
+    assert [fit["sentences"] for fit in bench.fits()] == [len(news.splits["train"])] * 3
+
+
+@pytest.mark.parametrize("metric", ["identification", "perfect_propositions", "chunks"])
+def test_ranking_and_tuning_by_any_metric(bench, metric):
+    run = bench.run(TUNED + f'split = "dev"\nrank_by = "{metric}"')
+    alone = srlfw.run("toy.toml", bench.corpus).report.tallies[metric].total
+    trials = [trial["F1"] for trial in run.tables["tuning"].records()]
+    assert trials[0] == pytest.approx(alone.recall if metric == "perfect_propositions" else alone.f1)
+    assert run.tables["ranking"].records()[0]["F1"] == max(trials)
+    assert metric in run.tables["ranking"].note
+
+
+def test_a_gain_is_what_mending_the_predictions_gives(bench):
+    run = bench.run('recipes = ["toy"]')
+    gold, gains = run.experiments[0].gold, dict(run.tables["gains"].rows)
+    predictions = list(srlfw.read(run.folder / "systems/toy/seed-0/predictions.jsonl"))
+    before, relabeled = srlfw.score_sentences(gold, predictions), 0
+    for truth, guess in zip(gold, predictions, strict=True):
+        for wanted, found in zip(truth.props, guess.props, strict=True):
+            roles = {(arg.start, arg.end): arg.role for arg in wanted.args}
+            for arg in found.args:
+                relabeled += (role := roles.get((arg.start, arg.end), arg.role)) != arg.role
+                arg.role = role
+    assert relabeled == run.tables["errors"].records()[0]["Wrong role"] > 0
+    assert gains["wrong role"] == pytest.approx(srlfw.score_sentences(gold, predictions).f1 - before.f1)
+    matrix = {row.pop("Gold"): row for row in run.tables["confusions-toy"].records()}
+    arg0 = before.tallies["arguments"]["ARG0"]
+    assert (matrix["ARG0"]["ARG0"], sum(matrix["ARG0"].values())) == (
+        arg0.correct,
+        arg0.correct + arg0.missed,
+    )
+    assert sum(row[2] for row in run.tables["confusions"].rows) == relabeled
+
+
+def test_the_report_counts_what_was_really_trained_and_scored(bench):
+    """Half of each split has no roles, and none has chunks. A quarter of train calibrates."""
+    splits = {
+        name: [s.without(["chunks", "tree", *["predicates"] * (place % 2)]) for place, s in enumerate(split)]
+        for name, split in bench.corpus.splits.items()
+    }
+    run = bench.run(
+        'recipes = ["toy"]\ncommon.calibration.share = 0.25', replace(bench.corpus, splits=splits)
+    )
+    (trained,) = {fit["sentences"] for fit in bench.fits()}
+    assert 130 < trained < 160
+    assert [row[:3] for row in run.tables["recipes"].rows] == [["toy", "roles", trained]]
+    page = (run.folder / "report.html").read_text("utf-8")
+    assert f"Trained on {trained} sentences, and scored on 24 of test" in page
+
+
+def test_domains_runs_on_part_of_zh_open():
+    news = srlfw.load_corpus("zh_open:genre=news")
+    news.splits["train"] = news.splits["train"][::40]
+    settings = {"recipes": ["m2_svm"], "seeds": [0], "test_on_all_splits": False, "resamples": 100}
+    rows = srlfw.study("domains", news, settings=settings).tables["domains"].records()
+    genres = {s.extra["genre"] for s in srlfw.load_corpus("zh_open").splits["test"]}
+    assert {row["Corpus"] for row in rows[2:]} == genres - {"news"}
+    assert rows[1]["Sentences"] == sum(row["Sentences"] for row in rows[2:])

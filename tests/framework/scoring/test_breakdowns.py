@@ -1,11 +1,12 @@
-from collections import Counter
+import json
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import srlfw
-from srlfw.scoring import Tally, whole_arguments
-from srlfw.studies.arguments import BREAKDOWNS, sort_errors
+from srlfw.scoring import Tally
+from srlfw.scoring.breakdowns import BREAKDOWNS
 
 
 def sentence(*args, predicate=5):
@@ -19,16 +20,20 @@ def counted(name, gold, predicted):
     return {label: (counts.correct, counts.excess, counts.missed) for label, counts in tally.items()}
 
 
-def test_each_kind_of_error():
-    gold = sentence((0, 1, "A0"), (1, 3, "A1"), (6, 9, "A2"), (10, 11, "A3"))
-    predicted = sentence((0, 1, "ARG0"), (1, 3, "A4"), (6, 8, "A0"), (8, 9, "A2"), (12, 13, "A3"))
-    assert set(sort_errors(*(whole_arguments(s.props[0]) for s in (gold, predicted)))) == {
-        ("wrong label", "ARG1", "ARG4"),
-        ("wrong boundary", "ARG2", "ARG2"),
-        ("missed", "ARG3", ""),
-        ("spurious", "", "ARG0"),
-        ("spurious", "", "ARG3"),
-    }
+@pytest.mark.parametrize(
+    ("gold", "predicted", "kinds"),
+    [
+        ([(0, 2, "A0")], [(0, 2, "ARG0")], {}),
+        ([(0, 2, "A0")], [(0, 2, "A1")], {"wrong role": (1, 1, 1)}),
+        ([(0, 2, "A0")], [(1, 3, "A0")], {"wrong boundary": (1, 1, 1)}),
+        ([(0, 2, "A0"), (2, 4, "A1")], [(0, 3, "A0"), (3, 4, "A1")], {"wrong boundary": (1, 2, 2)}),
+        ([(0, 4, "A0")], [(0, 2, "A0"), (3, 4, "A1")], {"split or merged": (1, 2, 1)}),
+        ([(0, 2, "A0"), (2, 4, "A1")], [(0, 4, "A0")], {"split or merged": (1, 1, 2)}),
+        ([(0, 2, "A0")], [(2, 4, "A0")], {"missing": (1, 0, 1), "extra": (1, 1, 0)}),
+    ],
+)
+def test_each_kind_of_error(gold, predicted, kinds):
+    assert counted("argument_errors", sentence(*gold), sentence(*predicted)) == kinds
 
 
 def test_length_and_distance():
@@ -56,8 +61,12 @@ def test_breakdowns_add_up_to_the_main_metric(registry, gold, predicted):
     for name in "argument_length", "argument_distance":
         BREAKDOWNS[name](gold, predicted, tally := Tally())
         assert tally.total == main.total
-    kinds = Counter()
-    for label, (_, _, count) in counted("argument_errors", gold, predicted).items():
-        kinds[label.split('"')[1]] += count
-    paired = kinds["wrong label"] + kinds["wrong boundary"]
-    assert (paired + kinds["missed"], paired + kinds["spurious"]) == (main.total.missed, main.total.excess)
+    BREAKDOWNS["argument_errors"](gold, predicted, errors := Tally())
+    assert (errors.total.excess, errors.total.missed) == (main.total.excess, main.total.missed)
+    cells = {
+        tuple(json.loads(k)): n for k, (n, _, _) in counted("argument_confusions", gold, predicted).items()
+    }
+    for role, counts in main.items():
+        assert cells.get((role, role), 0) == counts.correct
+        assert sum(n for pair, n in cells.items() if pair[0] == role) == counts.correct + counts.missed
+        assert sum(n for pair, n in cells.items() if pair[1] == role) == counts.correct + counts.excess

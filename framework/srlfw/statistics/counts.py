@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +13,16 @@ from srlfw.sentences.sentence import Sentence
 
 
 @dataclass(frozen=True)
-class Ledger:
+class SentenceCounts:
+    """How many items were correct, in excess and missed, by sentence and label."""
+
     sentences: int
     labels: list[str]
     rows: Ints  # [entries, 5]: sentence, label, correct, excess, missed
-    share: bool = False  # it is one percentage, reported as recall
+    share: bool = False  # such as an accuracy, whose precision, recall and F1 are all the same
 
     @staticmethod
-    def of(tallies: Sequence[Mapping[str, Counts]], share: bool = False) -> Ledger:
+    def of(tallies: Sequence[Mapping[str, Counts]], share: bool = False) -> SentenceCounts:
         """From each sentence's counts by label."""
         numbers: dict[str, int] = {}
         rows = [
@@ -28,7 +30,10 @@ class Ledger:
             for place, tally in enumerate(tallies)
             for label, counts in tally.items()
         ]
-        return Ledger(len(tallies), list(numbers), np.array(rows, np.int64).reshape(-1, 5), share)
+        table = np.array(rows, np.int64).reshape(-1, 5)
+        if share:
+            table[:, 3] = table[:, 4]
+        return SentenceCounts(len(tallies), list(numbers), table, share)
 
     @staticmethod
     def counted(
@@ -36,26 +41,13 @@ class Ledger:
         layer: str,
         pairs: Sequence[tuple[Sentence, Sentence]],
         share: bool = False,
-    ) -> Ledger:
+    ) -> SentenceCounts:
         """Count pairs of a gold and a predicted sentence, except where gold does not annotate the layer."""
         tallies = [Tally() for _ in pairs]
         for (truth, guess), tally in zip(pairs, tallies, strict=True):
             if truth.has(layer):
                 count(truth, guess, tally)
-        return Ledger.of(tallies, share)
-
-    @staticmethod
-    def joined(parts: Iterable[Ledger]) -> Ledger:
-        """The ledger of several runs of sentences, one after another."""
-        numbers: dict[str, int] = {}
-        sentences, blocks = 0, []
-        for part in parts:
-            renumbered = np.array(
-                [numbers.setdefault(label, len(numbers)) for label in part.labels], np.int64
-            )
-            blocks.append(np.c_[part.rows[:, 0] + sentences, renumbered[part.rows[:, 1]], part.rows[:, 2:]])
-            sentences += part.sentences
-        return Ledger(sentences, list(numbers), np.vstack(blocks), part.share)
+        return SentenceCounts.of(tallies, share)
 
     def by_sentence(self, label: str | None = None) -> Ints:
         """[sentences, 3]: correct, excess and missed, of one label or of all."""
@@ -65,6 +57,7 @@ class Ledger:
         return _sum_by(rows[:, 0], rows, self.sentences)
 
     def by_label(self) -> dict[str, Ints]:
+        """Each label's correct, excess and missed items."""
         return dict(zip(self.labels, _sum_by(self.rows[:, 1], self.rows, len(self.labels)), strict=True))
 
 

@@ -1,14 +1,18 @@
 """What is shared is trained once, and what has changed is trained again."""
 
 import copy
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import srlfw
-from srlfw.studies.fingerprints import Fingerprints
+from srlfw import storage
+from srlfw.plugins.component import Scope, validate
+from srlfw.studies.keys import Keys
 from toy_studies import scores
 
 ONE = 'recipes = ["toy"]\nsplit = "dev"\n'
@@ -32,17 +36,17 @@ def test_shared_stages_steps_and_folds_are_trained_once(bench):
     for power in 1.0, 2.0:  # one of them has taken the folds' predictions from the cache
         settings = {"stages.roles.train_on": "predicted", "stages.roles.classify.learner.power": power}
         alone = srlfw.run("toy.toml", bench.corpus, settings=settings)
-        assert run.results.corpora[0].systems[f"toy power={power}"].dev.predictions() == alone.predictions
+        assert run.experiments[0].systems[f"toy power={power}"].dev.predictions() == alone.predictions
 
     bench.fits()
     again = bench.run(study)
-    assert (again.results.cells_run, again.results.cells_reused) == (0, 4)
+    assert (again.tasks_run, again.tasks_reused) == (0, 4)
     assert again.tables == run.tables
-    assert bench.run(chunker).results.cells_run == 2
+    assert bench.run(chunker).tasks_run == 2
     assert not bench.fits()
 
 
-def test_every_cell_is_charged_for_a_shared_stage(bench):
+def test_every_task_is_charged_for_a_shared_stage(bench):
     run = bench.run(ONE + """
         common.stages.chunks.learner.burn = 0.3
         common.stages.roles.identify.learner.burn = 0.2
@@ -103,7 +107,7 @@ def srlfw_templates():
         stages.roles.classify.templates = ["listed"]
         templates.listed.words = "words.txt"
     """  # fmt: skip
-    assert not bench.run(study).results.failures
+    assert not bench.run(study).failures
     bench.fits()
     for change in (
         lambda: plugin.write_text(plugin.read_text().replace(" in known", " not in known")),
@@ -116,24 +120,64 @@ def srlfw_templates():
     assert bench.stages_fitted() == {"roles.classify": 1}
 
 
-def test_an_installed_plugin_counts_by_its_source_and_by_what_it_imports(monkeypatch, tmp_path):
-    monkeypatch.syspath_prepend(tmp_path)
+def test_a_helper_counts_however_it_is_imported(bench):
+    """Each call is a new process. Only training imports the helper, from a path of its own."""
+    Path("hidden").mkdir()
+    helper = Path("hidden/helper.py")
+    imports = "import sys; sys.path.append('hidden'); power = __import__('hel' + 'per').POWER"
+    source = bench.plugin.read_text().replace("** self.power", "** power")
+    bench.plugin.write_text(source.replace("        known, rows", f"        {imports}\n        known, rows"))
+
+    def study(more=""):
+        code = "import srlfw; srlfw.study('study.toml', settings={'resamples': 100})"
+        bench.write(ONE + "common.stages.roles = false\n" + more)
+        subprocess.run([sys.executable, "-B", "-c", code], check=True)
+        return bench.stages_fitted()
+
+    helper.write_text("POWER = 1")
+    assert study() == {"chunks": 1}
+    assert not study("common.description = 'another task, with the same stage'")
+    helper.write_text("POWER = 2")
+    assert study("common.description = 'another task, with the same stage'") == {"chunks": 1}
+
+
+def test_a_plugins_package_counts_by_all_its_files_and_a_library_by_its_version(monkeypatch, registry):
+    monkeypatch.syspath_prepend(Path.cwd())
     Path("my_package").mkdir()
     Path("my_package/__init__.py").write_text(
-        "import srlfw\nclass Mine(srlfw.Learner):\n name = 'mine'\n def fit(self): import my_helper, sklearn"
+        "import srlfw\nclass Mine(srlfw.Learner):\n name = 'mine'\n"
+        "@srlfw.hookimpl\ndef srlfw_learners(): return [Mine]"
     )
-    files = [Path("my_helper.py"), Path("my_package/lexicon.txt"), Path("my_package/kernel.py")]
-    for file in files:
-        file.write_text("1")
-    learner = __import__("my_package").Mine()
-    key, code = Fingerprints().of(learner)
-    keys = {key, Fingerprints().of(learner)[0]}
-    for file in files:
-        file.write_text("2")
-        keys.add(Fingerprints().of(learner)[0])
+    registry = registry.with_plugin(__import__("my_package"), "mine")
+    code = Keys(registry).loaded()
     del sys.modules["my_package"]
-    assert len(keys) == 1 + len(files)
-    assert {"my_helper", "my_package", "scikit-learn"} <= code.keys()
+    assert code["numpy"] == [np.__version__] and not Keys(registry).changed(code)
+    assert Keys(registry).changed(code | {"numpy": ["1.0"]}) == ["numpy"]
+    Path("my_package/lexicon.txt").write_text("new")
+    assert Keys(registry).changed(code) == ["my_package"]
+
+
+def test_a_local_encoders_files_count(registry):
+    Path("encoder").mkdir()
+    keys = set()
+    for weights in "old", "new", "old":
+        Path("encoder/model.safetensors").write_text(weights)
+        encoder = registry.entry("learner", "encoder").thing
+        keys.add(Keys(registry).of(validate(encoder, {"pretrained": "encoder"}, Scope(registry), "")))
+    assert len(keys) == 2
+
+
+def test_a_folder_of_the_first_release_can_be_run_again(bench):
+    """Its entries name no code, and have keys that are never asked for."""
+    out = bench.folder / "out"
+    storage.save({"value": {}, "seconds": 1}, entry := out / "cache/stage-0123.zip")
+    (out / "tables").mkdir()
+    for name in "report.html", "tables/ranking.csv":
+        (out / name).write_text("old")
+    (out / "study.json").write_text('{"srlfw": "0.1.0", "files": ["report.html", "tables/ranking.csv"]}')
+    stored = entry.read_bytes()
+    assert not bench.run(ONE).failures
+    assert entry.read_bytes() == stored and "toy" in (out / "tables/ranking.csv").read_text("utf-8")
 
 
 def test_a_damaged_entry_is_made_anew(bench):

@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterable
 
-from srlfw.studies.reports.table import Table, Value, one_line
+from srlfw.views.charts import one_line
+from srlfw.views.table import Table, Value
 
 CSV_DECIMALS = 6
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
@@ -13,16 +14,8 @@ _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")  # an unde
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # after \\ they would be its options
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-        "`": r"\textasciigrave{}",
-        '"': r'\texttt{"}',
-    }
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "`": r"\textasciigrave{}", '"': r'\texttt{"}'}
 )
 _WRAPPED_CHARACTERS = 45
 
@@ -44,7 +37,7 @@ def to_markdown(table: Table) -> str:
     def line(cells: Iterable[str]) -> str:
         return f"| {' | '.join(cells)} |\n"
 
-    rule = line("---:" if column.style else "---" for column in table.columns)
+    rule = line("---:" if numeric else "---" for numeric in table.numeric)
     head, *body = (line(map(_markdown, row)) for row in (table.headers, *table.shown_rows()))
     note = f"\n{_markdown(table.note)}\n" if table.note else ""
     return f"### {_markdown(table.title)}\n\n{head}{rule}{''.join(body)}{note}"
@@ -58,21 +51,16 @@ def to_latex(table: Table) -> str:
     r"""A float to `\input`. It needs the packages booktabs and tabularx, and xeCJK if it has Chinese."""
     rows = [table.headers, *table.shown_rows()]
     kinds = [
-        "r" if column.style else "X" if max(map(len, cells)) > _WRAPPED_CHARACTERS else "l"
-        for column, cells in zip(table.columns, zip(*rows, strict=True), strict=True)
+        "r" if numeric else "X" if max(map(len, cells)) > _WRAPPED_CHARACTERS else "l"
+        for numeric, cells in zip(table.numeric, zip(*rows, strict=True), strict=True)
     ]
     environment, width = ("tabularx", r"{\linewidth}") if "X" in kinds else ("tabular", "")
     head, *body = (" & ".join(map(_latex_cell, row)) + r" \\" for row in rows)
     lines = [
         r"% \usepackage{booktabs,tabularx}, and xeCJK for Chinese",
-        r"\begin{table}",
-        r"\centering\small",
+        r"\begin{table}\centering\small",
         rf"\begin{{{environment}}}{width}{{{''.join(kinds)}}}",
-        r"\toprule",
-        head,
-        r"\midrule",
-        *body,
-        r"\bottomrule",
+        *(r"\toprule", head, r"\midrule", *body, r"\bottomrule"),
         rf"\end{{{environment}}}",
         rf"\caption{{{_latex(f'{table.title}. {table.note}'.strip())}}}",
         rf"\label{{tab:{table.key}}}",

@@ -1,4 +1,4 @@
-"""However the cells are run, the scores are the serial run's."""
+"""However the tasks are run, the scores are the serial run's."""
 
 import os
 import socket
@@ -7,15 +7,12 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
-from dataclasses import replace
 
 import pytest
-from joblib.externals.loky import get_reusable_executor
 
 import srlfw
-from srlfw.studies.cells import Workshop
-from srlfw.studies.portions import Portion
-from srlfw.studies.shelf import Shelf
+from srlfw.studies.splits import DataSplit
+from srlfw.studies.tasks import Task, Worker
 from toy_studies import Bench, scores
 
 STUDY = """
@@ -72,16 +69,13 @@ def test_a_killed_study_resumes(bench, serial):
         study.kill()
     assert sign.exists() and not (bench.folder / "out/report.html").exists()
     run = bench.run(STUDY)
-    assert run.results.cells_reused == 2
+    assert run.tasks_reused == 2
     assert (scores(run), work_done(bench.fits())) == serial
 
 
 def test_two_jobs(bench, serial):
-    try:
-        check_two_workers(bench.run(STUDY, jobs=2), bench.fits(), serial)
-        check_faults(bench.run(FAULTY.format(["die", "raise", "none"]), jobs=2))
-    finally:
-        get_reusable_executor(reuse=True).shutdown()
+    check_two_workers(bench.run(STUDY, jobs=2), bench.fits(), serial)
+    check_faults(bench.run(FAULTY.format(["die", "raise", "none"]), jobs=2))
 
 
 @contextmanager
@@ -115,10 +109,11 @@ def test_a_dask_cluster_with_no_shared_disk(bench, serial):
         run = bench.run(STUDY, scheduler=address, out="out", reporter=HidesThePlugin())
         check_two_workers(run, bench.fits(), serial)
         assert not (bench.folder / "elsewhere/out").exists()
+        assert len(list(run.folder.glob("systems/*/seed-*/model.srlfw"))) == 4
 
         bench.plugin.write_bytes(source)
-        assert bench.run(STUDY).results.cells_run == 0
-        check_faults(bench.run(FAULTY.format(["raise", "none", "die"]), scheduler=address))
+        assert bench.run(STUDY).tasks_run == 0
+        check_faults(bench.run(FAULTY.format(["die", "raise", "none"]), scheduler=address))
 
 
 @pytest.mark.parametrize("form", ["tcp://127.0.0.1:{}", "tpc://127.0.0.1:{}"])
@@ -131,9 +126,9 @@ def test_no_scheduler_at_the_address(bench, cli, monkeypatch, form):
     assert finished.status == 2 and "no Dask scheduler answers" in finished.err
 
 
-def test_a_failed_cell_is_reported_and_tried_again(bench, cli):
+def test_a_failed_task_is_reported_and_tried_again(bench, cli):
     study = bench.write(FAULTY.format(["raise", "none"]))
-    for summary in "Ran 2 cells and reused 0", "Ran 1 cells and reused 1":
+    for summary in "Ran 2 tasks and reused 0", "Ran 1 tasks and reused 1":
         finished = cli("study", study)
         assert finished.status == 1
         assert summary in finished.err and "Traceback" not in finished.err
@@ -141,8 +136,10 @@ def test_a_failed_cell_is_reported_and_tried_again(bench, cli):
     assert "in _misbehave" in (bench.folder / "runs/study-study/study.json").read_text("utf-8")
 
 
-def test_a_worker_with_other_code_refuses_the_cell(bench, registry):
-    workshop = Workshop({"sample": bench.corpus}, registry)
-    cell = workshop.cell("title", srlfw.load_recipe("chunk_svm"), registry, "sample", Portion())
-    planned = replace(cell, key="other", code=cell.code | {"numpy": "1.0"})
-    assert "has another numpy than" in workshop.run(planned, Shelf(bench.folder)).message
+def test_a_worker_with_other_code_refuses_the_task(bench, registry):
+    worker, recipe = (
+        Worker({"sample": bench.corpus}, registry, {"numpy": ["1.0"]}),
+        srlfw.load_recipe("chunk_svm"),
+    )
+    task = worker.keyed(Task("title", recipe.table(), [], "sample", DataSplit(), None), recipe, registry)
+    assert "has another numpy than" in worker.run(task, bench.folder).message
