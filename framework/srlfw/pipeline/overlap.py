@@ -65,13 +65,24 @@ class Scored:
         """The corpus with these sentences as that split."""
         return replace(corpus, splits=corpus.splits | {split: self.sentences})
 
+    @property
+    def details(self) -> dict[str, int]:
+        """The two counts, as a report's record has them."""
+        return {"also_in_training": self.overlap, "left_out_as_training": self.left_out}
+
+    @property
+    def warnings(self) -> list[str]:
+        """What a reader of the scores must be told of the two counts."""
+        texts = {
+            f"The model was trained on {self.overlap:,} of the scored sentences too.": self.overlap,
+            f"Left out, as the model was trained on them: {self.left_out:,} sentences": self.left_out,
+        }
+        return [text for text, count in texts.items() if count]
+
     def tell(self, report: Report) -> None:
         """Put the two counts into the report of their scores."""
-        report.details |= {"also_in_training": self.overlap, "left_out_as_training": self.left_out}
-        if self.overlap:
-            report.warnings.append(f"The model was trained on {self.overlap:,} of the scored sentences too.")
-        if self.left_out:
-            report.warnings.append(f"Left out, as the model was trained on them: {self.left_out:,} sentences")
+        report.details |= self.details
+        report.warnings += self.warnings
 
 
 def to_score(corpus: Corpus, split: Split, known: Hashes, language: Language) -> Scored:

@@ -22,7 +22,8 @@ import msgspec
 from xxhash import xxh3_128, xxh3_128_hexdigest
 
 from srlfw.features.templates import Templates
-from srlfw.plugins.component import Options, validate
+from srlfw.pipeline.pins import groups_in
+from srlfw.plugins.component import Options
 from srlfw.plugins.registry import LOADING_BEGAN, Registry
 from srlfw.sentences.sentence import Sentence
 
@@ -69,11 +70,8 @@ class Keys:
             case type():
                 return value.__qualname__, [self._source_of(base) for base in value.__mro__]
             case Templates():
-                groups = dict.fromkeys(template.group for template in value.used.values() if template.group)
-                options = [
-                    validate(g, value.scope.template_options.get(g.name, {}), value.scope, "") for g in groups
-                ]
-                return value.names, list(map(self._source_of, value.used.values())), self._describe(options)
+                sources = list(map(self._source_of, value.used.values()))
+                return value.names, sources, self._describe(groups_in(value))
             case Options():
                 return self._describe((type(value), getattr(value, "name", None), dict(value)))
             case Mapping():

@@ -8,7 +8,7 @@ import msgspec
 from srlfw.reporting import Reporter
 from srlfw.studies.cache import Cache
 from srlfw.studies.results import Result, Scores
-from srlfw.studies.splits import DataSplit
+from srlfw.studies.splits import Data
 from srlfw.studies.systems import System
 from srlfw.studies.tasks import Failure, Finished, Task, Worker, other_code
 
@@ -27,23 +27,18 @@ class Runner:
         self.failures: dict[str, Failure] = {}  # by the task's title
         self.tasks_run = self.tasks_reused = 0
 
-    def add(
-        self, system: System, corpus: str, splits: Sequence[DataSplit], seeds: Sequence[int],
-        test_on: dict[str, str] | None = None,
-    ) -> Scores:  # fmt: skip
-        """Add a task for each seed and split. The scores are empty until `run` has been called."""
+    def add(self, system: System, data: Sequence[Data], seeds: Sequence[int], final: bool = False) -> Scores:
+        """Add a task for each seed and each fold of `data`. The scores are empty until `run` is called."""
 
-        def key(seed: int, split: DataSplit) -> str:
+        def key(seed: int, fold: Data) -> str:
             recipe = system.recipe.model_copy(update={"seed": seed})
             title = f"{system.name} {system.change}".strip()
-            title += f" on {self._worker.corpora[corpus].name} {split}, seed {seed}"
-            task = Task(title, recipe.table(), system.registry.files, corpus, split, test_on)
+            title += f" on {self._worker.corpora[fold.corpus].name} {fold.split}, seed {seed}"
+            task = Task(title, recipe.table(), system.registry.files, fold, final)
             task = self._worker.keyed(task, recipe, system.registry)
             return self._tasks.setdefault(task.key, task).key
 
-        self._scores.append(
-            Scores(system, [[key(seed, split) for split in splits] for seed in seeds if splits])
-        )
+        self._scores.append(Scores(system, [[key(seed, fold) for fold in data] for seed in seeds if data]))
         return self._scores[-1]
 
     def run(self, description: str) -> None:
@@ -52,7 +47,7 @@ class Runner:
         self._results |= new
         # Test tasks go last: their stages are trained by then, so that no job waits for another.
         tasks = sorted(
-            (self._tasks[k] for k in new if not new[k]), key=lambda task: task.split.scored == "test"
+            (self._tasks[k] for k in new if not new[k]), key=lambda task: task.data.split.scored == "test"
         )
         self.tasks_run += len(tasks)
         self.tasks_reused += len(new) - len(tasks)
@@ -70,9 +65,9 @@ class Runner:
     def _finish(self, task: Task, failure: Failure | None) -> None:
         result = self._results[task.key] = self._load(task.key)
         if result is None:
-            self.failures[task.title] = failure = failure or Failure.of(other_code(["library or plugin"]))
+            self.failures[task.title] = failure = failure or Failure.of(other_code(["library"]))
             self._reporter.note(f"{task.title} failed: {failure.message}")
-        for note in result.notes if result and task.split.size is None else ():
+        for note in result.notes if result and task.data.split.size is None else ():
             if (gist := re.sub("[0-9,]", "", note)) not in self._notes:  # other tasks say it in other numbers
                 self._notes.add(gist)
                 self._reporter.note(note)

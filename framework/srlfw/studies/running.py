@@ -103,6 +103,8 @@ def study(
         scored = list(chain(*other.splits.values())) if plan.test_on_all_splits else other.split(plan.split)
         test_on[name] = replace(other, splits={plan.split: scored})
     experiments = [Experiment(plan, trials, loaded, test_on) for loaded in corpora]
+    for warning in (warning for on in experiments for warning in on.warnings):
+        reporter.note(warning)
     worker = Worker({key: own for on in experiments for key, own in on.corpora.items()}, registry)
 
     with ExitStack() as stack:

@@ -1,7 +1,8 @@
 """Which sentences a task trains on, and which it is scored on."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from srlfw.errors import SrlfwError
 from srlfw.reading.corpus import Corpus
@@ -19,8 +20,13 @@ class DataSplit:
         where = f"fold {self.fold[0] + 1}" if self.fold else self.scored
         return where if self.size is None else f"{where}, from {self.size:,} sentences"
 
-    def held_out(self, corpus: Corpus) -> list[Sentence]:
-        return _folded(corpus, *self.fold, inside=True) if self.fold else corpus.split(self.scored)
+    def held_out(self, corpus: Corpus) -> Corpus:
+        """The corpus with only the split to score. A fold is srlfw's own choice, and so is not declared."""
+        if not self.fold:
+            return replace(corpus, splits={self.scored: corpus.split(self.scored)})
+        sentences = _folded(corpus, *self.fold, inside=True)
+        sources = {sentence.origin.source for sentence in sentences if sentence.origin}
+        return replace(corpus, splits={self.scored: sentences}, undeclared=sources)
 
     def training(self, corpus: Corpus, seed: int = 0, train_on_dev: bool = False) -> list[Sentence]:
         """A smaller size is a random part of each larger one under the same seed, in the corpus's order."""
@@ -29,6 +35,14 @@ class DataSplit:
             sentences = sentences + corpus.splits.get("dev", [])
         order = random.Random(seed).sample(range(len(sentences)), len(sentences))
         return [sentences[place] for place in sorted(order[: self.size])]
+
+
+class Data(NamedTuple):
+    """The corpora of a task, by their keys."""
+
+    corpus: str
+    split: DataSplit
+    scored: dict[str, str]  # by name
 
 
 def _folded(corpus: Corpus, fold: int, count: int, inside: bool) -> list[Sentence]:

@@ -18,6 +18,7 @@ from srlfw.errors import SrlfwError
 from srlfw.pipeline.evaluation import evaluate_on
 from srlfw.pipeline.gold import with_rule_heads
 from srlfw.pipeline.model import Model
+from srlfw.pipeline.pins import parts_of
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.training import train
 from srlfw.plugins.local import LocalPlugin
@@ -29,12 +30,12 @@ from srlfw.scoring.metric import Counts, Metric, metrics_of
 from srlfw.scoring.pairing import paired
 from srlfw.sentences.records import to_json
 from srlfw.sentences.sentence import Sentence
-from srlfw.stages.stage import Stage
+from srlfw.stages.stage import Stage, StandIn
 from srlfw.statistics.counts import SentenceCounts
 from srlfw.studies.cache import Cache, CachingContext
 from srlfw.studies.keys import Code, Keys
 from srlfw.studies.results import OWN_CORPUS, Evaluation, Result
-from srlfw.studies.splits import DataSplit
+from srlfw.studies.splits import Data
 from srlfw.text.language import Language
 
 WARM_UP_SENTENCES = 20
@@ -48,9 +49,8 @@ class Task:
     title: str
     recipe: dict[str, Any]
     plugins: list[LocalPlugin]
-    corpus: str  # the key of a corpus among the worker's
-    split: DataSplit
-    test_on: dict[str, str] | None  # other corpora's keys by name; None unless it gives the final scores
+    data: Data
+    final: bool  # whether its model is timed and kept
     key: str = ""
     stages: Sequence[tuple[str, str]] = ()  # how each one's cache keys begin, and a key for its input
 
@@ -86,20 +86,27 @@ class Worker:
 
     def keyed(self, task: Task, recipe: Recipe, registry: Registry) -> Task:
         """The task with the keys that it has in this process."""
-        language = registry.create(Language, self.corpora[task.corpus].language or "generic")
+        language = registry.create(Language, self.corpora[task.data.corpus].language or "generic")
         metrics = sorted(metrics_of(recipe.predicts, registry, recipe.metrics).items())
-        data = task.corpus, vars(task.split), task.test_on, [plugin.version for plugin in task.plugins]
-        stages, with_dev = list(recipe.stages.values()), recipe.train_on_dev and task.split.scored == "test"
+        data = task.data, task.final, [plugin.version for plugin in task.plugins]
+        stages, with_dev = (
+            list(recipe.stages.values()),
+            recipe.train_on_dev and task.data.split.scored == "test",
+        )
         shared = [
-            (self._prefix(task, inner), self.keys.of(task.corpus, with_dev, earlier))
+            (self._prefix(task, inner), self.keys.of(task.data.corpus, with_dev, earlier))
             for place, stage in enumerate(stages)
             for earlier in [stages[:place] if stage.train_on == "predicted" else []]
-            for inner in _stages_in(stage)
+            for inner in parts_of(stage)
+            if isinstance(inner, Stage)
         ]
         return replace(task, key=f"task-{self.keys.of(recipe, language, metrics, data)}", stages=shared)
 
     def _prefix(self, task: Task, stage: Stage) -> str:
-        return "stage-" + self.keys.of(stage, task.recipe["seed"], task.split.fold, task.split.size)[:12]
+        return (
+            "stage-"
+            + self.keys.of(stage, task.recipe["seed"], task.data.split.fold, task.data.split.size)[:12]
+        )
 
     def run(self, task: Task, folder: Path, timer: Callable[[], float] = process_time) -> Failure | None:
         """Put the task's result in the cache. It uses one core, so that jobs do not fight over them."""
@@ -118,8 +125,8 @@ class Worker:
         return None
 
     def _entry(self, task: Task, recipe: Recipe, registry: Registry, cache: Cache) -> dict[str, Any]:
-        corpus, notes, trained = self.corpora[task.corpus], _Notes(), dict[str, int]()
-        sentences = task.split.training(corpus, recipe.seed, recipe.train_on_dev)
+        corpus, notes, trained = self.corpora[task.data.corpus], _Notes(), dict[str, int]()
+        sentences = task.data.split.training(corpus, recipe.seed, recipe.train_on_dev)
         if recipe.name not in self._warm:  # so that importing and compiling are charged to no task
             self._warm.add(recipe.name)
             with suppress(Exception):  # too few for this recipe, or a fault that real training will report
@@ -129,16 +136,17 @@ class Worker:
         model = train(recipe, corpus, sentences, registry=registry, reporter=notes, make_context=context)
         seconds = cache.clock() - began
 
-        held_out = replace(corpus, splits={task.split.scored: task.split.held_out(corpus)})
         metrics = dict(sorted(metrics_of(recipe.predicts, registry, recipe.metrics).items()))
-        evaluations = {OWN_CORPUS: _evaluate(model, held_out, metrics, notes, trusted=True)}
-        for name, key in (task.test_on or {}).items():
-            evaluations[name] = _evaluate(model, self.corpora[key], metrics, notes, trusted=False)
-        final = task.test_on is not None
-        speed = _speed(model, held_out.split(task.split.scored), cache.timer) if final else 0.0
+        scored = {name: self.corpora[key] for name, key in task.data.scored.items()}
+        evaluations = {n: _evaluate(model, c, metrics, notes, n == OWN_CORPUS) for n, c in scored.items()}
+        speed = (
+            _speed(model, scored[OWN_CORPUS].split(task.data.split.scored), cache.timer)
+            if task.final
+            else 0.0
+        )
         stages = {name: trained[name] for name in model.recipe.stages if name in trained}
-        result = Result(evaluations, model.recipe.table(), stages, seconds, speed, notes.heard)
-        return {"result": asdict(result), "model": model.content if final else None}
+        result = Result(evaluations, _as_trained(recipe, model), stages, seconds, speed, notes.heard)
+        return {"result": asdict(result), "model": model.content if task.final else None}
 
 
 @lru_cache(maxsize=1)
@@ -163,9 +171,12 @@ class _Notes(Reporter):
         self.heard.append(message)
 
 
-def _stages_in(option: Any) -> list[Stage]:
-    inner = dict(option).values() if isinstance(option, Stage | Mapping) else ()
-    return [option] * isinstance(option, Stage) + [stage for own in inner for stage in _stages_in(own)]
+def _as_trained(recipe: Recipe, model: Model) -> dict[str, Any]:
+    """The recipe without the stages that its corpus could not train. Unlike the model's, it has its paths."""
+    stages = {
+        name: s if isinstance(s, StandIn) else recipe.stages[name] for name, s in model.recipe.stages.items()
+    }
+    return recipe.model_copy(update={"stages": stages}).table()
 
 
 def _evaluate(

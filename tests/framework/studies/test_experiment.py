@@ -3,6 +3,7 @@
 import copy
 import hashlib
 import json
+import re
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -130,7 +131,7 @@ def test_folds_keep_a_document_or_a_repeated_sentence_on_one_side(groups, count,
     corpus = srlfw.Corpus("toy", {"train": sentences})
     if len(set(groups)) < count:
         return
-    folds = [DataSplit(fold=(fold, count)).held_out(corpus) for fold in range(count)]
+    folds = [DataSplit(fold=(fold, count)).held_out(corpus).splits["dev"] for fold in range(count)]
     assert len(folds) == count and all(folds)
     assert sorted(id(s) for fold in folds for s in fold) == sorted(map(id, sentences))
     assert sum(len({s.document if by_document else s.words[0] for s in fold}) for fold in folds) == len(
@@ -255,3 +256,26 @@ def test_domains_runs_on_part_of_zh_open():
     genres = {s.extra["genre"] for s in srlfw.load_corpus("zh_open").splits["test"]}
     assert {row["Corpus"] for row in rows[2:]} == genres - {"news"}
     assert rows[1]["Sentences"] == sum(row["Sentences"] for row in rows[2:])
+
+
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_training_sentences_are_refused_or_reported_as_run_does(bench, split):
+    train, own = bench.corpus.splits["train"], bench.corpus.splits[split]
+    inside = replace(bench.corpus, splits=bench.corpus.splits | {split: train[:48]})
+    with pytest.raises(srlfw.SrlfwError, match=f"48 of the 48 {split} sentences") as refusal:
+        bench.run('recipes = ["toy"]', inside)
+    with pytest.raises(srlfw.SrlfwError, match=re.escape(str(refusal.value))):
+        srlfw.run("toy.toml", inside, split=split)
+    assert not bench.fits()
+
+    run = bench.run('recipes = ["toy"]', replace(inside, splits=inside.splits | {split: own + train[:3]}))
+    assert "trained on 3 of the scored sentences" in (run.folder / "report.html").read_text("utf-8")
+    (corpus,) = json.loads((run.folder / "study.json").read_text("utf-8"))["corpora"]
+    assert corpus["overlap"][f"sample {split}"] == {"also_in_training": 3, "left_out_as_training": 0}
+
+
+def test_a_file_to_test_on_is_scored_without_the_training_sentences(bench):
+    mixed = bench.corpus.splits["train"][:30] + bench.corpus.splits["dev"]
+    Path("mixed.jsonl").write_text("".join(map(srlfw.to_json, mixed)), "utf-8")
+    run = bench.run('recipes = ["toy"]\ntest_on.mixed = "mixed.jsonl"')
+    assert run.tables["domains"].rows[1][2:] == [48, run.tables["ranking"].records()[0]["Dev F1"]]

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 
 import srlfw
-from srlfw.studies.splits import DataSplit
+from srlfw.studies.splits import Data, DataSplit
 from srlfw.studies.tasks import Task, Worker
 from toy_studies import Bench, scores
 
@@ -141,5 +141,7 @@ def test_a_worker_with_other_code_refuses_the_task(bench, registry):
         Worker({"sample": bench.corpus}, registry, {"numpy": ["1.0"]}),
         srlfw.load_recipe("chunk_svm"),
     )
-    task = worker.keyed(Task("title", recipe.table(), [], "sample", DataSplit(), None), recipe, registry)
+    task = worker.keyed(
+        Task("title", recipe.table(), [], Data("sample", DataSplit(), {}), False), recipe, registry
+    )
     assert "has another numpy than" in worker.run(task, bench.folder).message

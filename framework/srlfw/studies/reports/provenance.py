@@ -36,7 +36,8 @@ def record(experiments: list[Experiment], runner: Runner) -> dict[str, Any]:
         "study": study.table(),
         "versions": dict(sorted(versions.items())),
         "corpora": [
-            of_corpus(on.corpus) | {"systems": {name: of_system(s.final) for name, s in on.systems.items()}}
+            of_corpus(on.corpus)
+            | {"overlap": on.overlap, "systems": {name: of_system(s.final) for name, s in on.systems.items()}}
             for on in experiments
         ],
         "test_on": list(map(of_corpus, experiments[0].test_on.values())),
@@ -64,6 +65,7 @@ def tables(experiments: list[Experiment], record: dict[str, Any]) -> Iterator[Ta
     yield Table("data", "Data", note, ["Corpus", "License", "Split", "Sentences", "SHA-256"], rows)
     notes = [(c.name, f"left out {why}: {count:,}") for c in corpora for why, count in c.left_out.items()]
     for on in experiments:
+        notes += [(on.corpus.name, warning) for warning in on.warnings]
         notes += [(on.corpus.name, note) for s in on.systems.values() for note in s.final.each[0].notes]
     note = "What reading left out, and what training said with the first seed."
     yield Table("notes", "Notes on the data", note, ["Corpus", "Note"], list(dict.fromkeys(notes)))
