@@ -44,8 +44,6 @@ class Cache:
         return entry
 
     def put(self, key: str, entry: dict[str, Any]) -> None:
-        for leftover in self.folder.glob(f".partial-*-{key}.zip"):
-            leftover.unlink(missing_ok=True)
         storage.save(entry | {"code": self.code | self.keys.loaded()}, self.path(key))
 
     def clock(self) -> float:

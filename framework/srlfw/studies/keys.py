@@ -24,6 +24,7 @@ from xxhash import xxh3_128, xxh3_128_hexdigest
 from srlfw.features.templates import Templates
 from srlfw.pipeline.pins import groups_in
 from srlfw.plugins.component import Options
+from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.registry import LOADING_BEGAN, Registry
 from srlfw.sentences.sentence import Sentence
 
@@ -47,7 +48,8 @@ class Keys:
     """Makes keys, and compares code. It reads each module once, so it serves one run of a study."""
 
     def __init__(self, registry: Registry) -> None:
-        self._plugins = {"srlfw", *(entry.thing.__module__.partition(".")[0] for entry in registry)}
+        installed = (entry.thing for entry in registry if not entry.version.startswith(LOCAL_VERSION))
+        self._plugins = {"srlfw", *(thing.__module__.partition(".")[0] for thing in installed)}
         self._known: Code = {}
         self._salt = uuid4().hex
 

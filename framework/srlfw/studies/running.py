@@ -69,7 +69,7 @@ def study(
 
     Args:
         study: A study file, or the name of a shipped study.
-        corpus: The corpus to train on, in place of the study's own.
+        corpus: The corpus to train on, or several to join, in place of the study's own.
         settings: Values that replace the file's, by dotted key.
         jobs: How many processes run tasks.
         scheduler: In place of `jobs`, the address of a Dask scheduler.
