@@ -14,12 +14,12 @@ import numpy as np
 import pycrfsuite
 
 from srlfw import Examples, Ints, LearnerContext, Reporter, SrlfwError, State
-from srlfw.arrays import ints
 from srlfw.kernels import LinearWeights, Vocabulary
 from srlfw_crf.options import CrfOptions
 
-BIAS = "bias"
+BIAS = "-1"  # a feature that every unit has
 DEFAULT_C2 = 0.3
+_WEIGHT = r"\(([01])\) (-?\d+) --> (\d+): (\S+)"  # a line of the dump: 0 is a feature's, and 1 a transition's
 
 _c_random = Lock()  # CRFsuite shuffles with the C library's one generator
 
@@ -117,14 +117,15 @@ def read_weights(path: Path, vocabulary: Vocabulary, labels: int, answers: Ints)
             raise SrlfwError(f"CRFsuite could not write its model in {path.parent}; is that disk full?")
     tagger, content = pycrfsuite.Tagger(), path.read_bytes()  # which must outlive the tagger's use
     with tagger.open_inmemory(content):
-        model = tagger.info()
-    transitions = np.zeros((labels, labels), np.float32)
-    for (before, after), weight in model.transitions.items():
-        transitions[int(before), int(after)] = weight
-    bias = np.array([model.state_features.pop((BIAS, str(label)), 0) for label in range(labels)], np.float32)
-    features, outputs = (ints(int(key[part]) for key in model.state_features) for part in (0, 1))
-    weights = np.fromiter(model.state_features.values(), np.float32)
+        tagger.dump(str(dump := path.with_suffix(".txt")))  # `info` parses this five times as slowly
+    lines = np.fromregex(dump, _WEIGHT, [("kind", "i8"), ("source", "i8"), ("label", "i8"), ("weight", "f4")])
+    steps, states = lines[lines["kind"] == 1], lines[lines["kind"] == 0]
+    transitions, bias = np.zeros((labels, labels), np.float32), np.zeros(labels, np.float32)
+    transitions[steps["source"], steps["label"]] = steps["weight"]
+    own, states = states[states["source"] == int(BIAS)], states[states["source"] != int(BIAS)]
+    bias[own["label"]] = own["weight"]
+    hashes = vocabulary.hashes[states["source"]]
     return {
-        "weights": LinearWeights.pack(vocabulary.hashes[features], outputs, weights, bias, seen=answers),
+        "weights": LinearWeights.pack(hashes, states["label"], states["weight"], bias, seen=answers),
         "transitions": transitions,
     }
