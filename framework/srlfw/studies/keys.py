@@ -33,6 +33,7 @@ Code: TypeAlias = dict[str, list[str]]
 
 SENTENCE_FIELDS = [field.name for field in fields(Sentence) if field.compare]
 _LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib")
 _distributions = cache(metadata.packages_distributions)
 
 
@@ -104,9 +105,7 @@ class Keys:
         places = [Path(path) for path in paths if path and Path(path).exists()]
         if not places:
             return []
-        is_library = _LIBRARY_FOLDERS & set(places[0].parts) or places[0].is_relative_to(
-            sysconfig.get_path("stdlib")
-        )
+        is_library = _LIBRARY_FOLDERS & set(places[0].parts) or places[0].is_relative_to(_STANDARD_LIBRARY)
         if is_library and name not in self._plugins:
             versions = sorted(set(map(metadata.version, _distributions().get(name, ()))))
             return [", ".join(versions)] if versions else []

@@ -29,7 +29,6 @@ from srlfw.scoring.breakdowns import BREAKDOWNS
 from srlfw.scoring.metric import Counts, Metric, metrics_of
 from srlfw.scoring.pairing import paired
 from srlfw.sentences.records import to_json
-from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Stage, StandIn
 from srlfw.statistics.counts import SentenceCounts
 from srlfw.studies.cache import Cache, CachingContext
@@ -89,10 +88,8 @@ class Worker:
         language = registry.create(Language, self.corpora[task.data.corpus].language or "generic")
         metrics = sorted(metrics_of(recipe.predicts, registry, recipe.metrics).items())
         data = task.data, task.final, [plugin.version for plugin in task.plugins]
-        stages, with_dev = (
-            list(recipe.stages.values()),
-            recipe.train_on_dev and task.data.split.scored == "test",
-        )
+        stages = list(recipe.stages.values())
+        with_dev = recipe.train_on_dev and task.data.split.scored == "test"
         shared = [
             (self._prefix(task, inner), self.keys.of(task.data.corpus, with_dev, earlier))
             for place, stage in enumerate(stages)
@@ -103,10 +100,8 @@ class Worker:
         return replace(task, key=f"task-{self.keys.of(recipe, language, metrics, data)}", stages=shared)
 
     def _prefix(self, task: Task, stage: Stage) -> str:
-        return (
-            "stage-"
-            + self.keys.of(stage, task.recipe["seed"], task.data.split.fold, task.data.split.size)[:12]
-        )
+        split = task.data.split
+        return "stage-" + self.keys.of(stage, task.recipe["seed"], split.fold, split.size)[:12]
 
     def run(self, task: Task, folder: Path, timer: Callable[[], float] = process_time) -> Failure | None:
         """Put the task's result in the cache. It uses one core, so that jobs do not fight over them."""
@@ -116,7 +111,8 @@ class Worker:
             with threadpool_limits(1):
                 registry = self.registry.with_files(task.plugins)
                 recipe = Recipe.from_table(task.recipe, registry, task.title)
-                if (other := self.keys.changed(self._code)) or self.keyed(task, recipe, registry) != task:
+                shared = {name: self._code[name] for name in self._code.keys() & self.keys.loaded().keys()}
+                if (other := sorted(self.keys.changed(shared))) or self.keyed(task, recipe, registry) != task:
                     raise other_code(other)
                 cache = Cache(folder, self.keys, timer)
                 cache.put(task.key, self._entry(task, recipe, registry, cache))
@@ -139,11 +135,7 @@ class Worker:
         metrics = dict(sorted(metrics_of(recipe.predicts, registry, recipe.metrics).items()))
         scored = {name: self.corpora[key] for name, key in task.data.scored.items()}
         evaluations = {n: _evaluate(model, c, metrics, notes, n == OWN_CORPUS) for n, c in scored.items()}
-        speed = (
-            _speed(model, scored[OWN_CORPUS].split(task.data.split.scored), cache.timer)
-            if task.final
-            else 0.0
-        )
+        speed = _speed(model, scored[OWN_CORPUS], cache.timer) if task.final else 0.0
         stages = {name: trained[name] for name in model.recipe.stages if name in trained}
         result = Result(evaluations, _as_trained(recipe, model), stages, seconds, speed, notes.heard)
         return {"result": asdict(result), "model": model.content if task.final else None}
@@ -197,9 +189,9 @@ def _evaluate(
     return Evaluation(counts, scored, "".join(map(to_json, run.predictions)).encode())
 
 
-def _speed(model: Model, gold: list[Sentence], timer: Callable[[], float]) -> float:
+def _speed(model: Model, corpus: Corpus, timer: Callable[[], float]) -> float:
     """Sentences a second, in the best pass: a garbage collection can double a short one."""
-    passes: list[float] = []
+    (gold,), passes = corpus.splits.values(), list[float]()
     while len(passes) < TIMED_PASSES and sum(passes) < TIMED_SECONDS:
         inputs = [s.only(model.recipe.given) for s in gold if s.has_all(["words", *model.recipe.given])]
         began = timer()

@@ -73,7 +73,11 @@ def test_a_killed_study_resumes(bench, serial):
     assert (scores(run), work_done(bench.fits())) == serial
 
 
-def test_two_jobs(bench, serial):
+def test_two_jobs(bench, serial, monkeypatch):
+    """A module that was edited in this process, and that no task imports, stops none."""
+    (bench.folder / "edited.py").touch()
+    monkeypatch.syspath_prepend(bench.folder)
+    __import__("edited")
     check_two_workers(bench.run(STUDY, jobs=2), bench.fits(), serial)
     check_faults(bench.run(FAULTY.format(["die", "raise", "none"]), jobs=2))
 
