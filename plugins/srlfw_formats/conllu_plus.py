@@ -16,7 +16,7 @@ from srlfw_formats.head_words import IS_PREDICATE
 
 PLAIN = ("ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC")
 FLAG, PREDICATES, HEADS, SPANS = "UP:FLAG", "UP:PRED", "UP:ARGHEADS", "UP:ARGSPANS"
-HEADER = re.compile(r"(?i)# *global\.columns *=[ \t]*(.*)")
+HEADER = re.compile(r"(?i)#[^\S\n]*global\.columns[^\S\n]*=(.*)")
 ARGUMENT = re.compile(r"(.+):(\d{1,9})(?:-(\d{1,9}))?")
 MAX_HELD = 1000  # sentences that may wait for a later one to show the file's layout
 

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from pydantic import Field
 
@@ -63,6 +63,7 @@ class _Installed(dict[int, str]):
 class Chinese(Language):
     """Folds traditional characters to simplified ones, each alone, and leaves other scripts as they are."""
 
+    scripts: ClassVar[tuple[str, ...]] = ("Chinese",)
     after_quotation = _AFTER_QUOTATION
 
     simplified: str | None = Field(

@@ -88,6 +88,7 @@ class English(PennStyle):
     mark_tag = "NFP"
     abbreviations = frozenset(f"{word}." for word in ABBREVIATIONS.split())
     ambiguous_abbreviations = PennStyle.ambiguous_abbreviations | {f"{word}." for word in AMBIGUOUS.split()}
+    scripts = ("Latin",)
     starters = frozenset(STARTERS.split())
     after_quotation = (
         rf"(?: [A-Z][\w.]*+){{1,3}} (?:{_SAYING})(?: \w+ly)?(?:[.;]|,(?! ?\"))"  # "Go!" Ann said.

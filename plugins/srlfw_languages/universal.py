@@ -13,6 +13,7 @@ class Universal(Chinese):  # which it may be
 
     name = "universal"
     spaced = True
+    scripts = ()
     mark_tag = "PUNCT"
 
     def has_tag(self, tag: str) -> bool:

@@ -45,10 +45,12 @@ class Labeler:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        for batch in minibatch(docs, batch_size):
+        for number, batch in enumerate(minibatch(docs, batch_size)):
             for doc in batch:
                 doc.user_data[KEY] = []
-            for sentence in self.model.label([doc.text for doc in batch], min_confidence=self.min_confidence):
+            # The first batch shows the language. A later one may be just one stray document.
+            texts, is_later = [doc.text for doc in batch], number > 0
+            for sentence in self.model.label(texts, min_confidence=self.min_confidence, any_script=is_later):
                 batch[(sentence.input_line or 1) - 1].user_data[KEY] += _stored(sentence)
             yield from batch
 

@@ -41,6 +41,9 @@ def label(
     replace: Annotated[list[str] | None, Option(help="Predict this layer anew, such as pos.")] = None,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Leave out less confident arguments.")] = 0,
     markers: Annotated[bool, Option(help='In a table, keep markers such as 被, 把 and "by".')] = True,
+    any_script: Annotated[
+        bool, Option("--any-script", help="Label input in a script that the model was not trained on.")
+    ] = False,
     dictionary: DictionaryFile = None,
     keep_going: Annotated[
         bool, Option("--keep-going", help="Write an error record for a bad line, and fail only at the end.")
@@ -68,7 +71,7 @@ def label(
             loaded, files, out or sys.stdout, format=format, encoding=encoding, column=column,
             to=Readable(glossary=loaded.glossary) if readable else to, keep=keep or (), replace=replace or (),
             min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
-            markers=markers, reporter=reporter,
+            markers=markers, any_script=any_script, reporter=reporter,
         )  # fmt: skip
 
 

@@ -27,6 +27,7 @@ from srlfw.sentences.splits import Split
 from srlfw.stages.fitting import predict_into
 from srlfw.stages.stage import StandIn
 from srlfw.text.alignment import projected
+from srlfw.text.scripts import ScriptCheck
 
 
 @dataclass(frozen=True)
@@ -113,9 +114,12 @@ def evaluate_on(
         usable = [place for place in usable if gold[place].has("words")]
     if not usable:
         raise SrlfwError(f"no {split} sentence of {corpus.name} has all of {', '.join(needed)}")
+    (scripts := ScriptCheck(model.scripts)).count(gold, lambda sentence: sentence)
+    if scripts.mismatch:  # only noted, since people do test across languages
+        reporter.note(scripts.mismatch)
     inputs = reporter.track([predictions[place] for place in usable], f"Labeling {split}")
     trusted |= "words" not in recipe.given  # and a corpus's text must not be split again
-    labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, jobs=jobs)
+    labeled = model.complete(inputs, jobs) if trusted else model.label(inputs, any_script=True, jobs=jobs)
     for place, sentence in zip(usable, labeled, strict=True):
         predictions[place] = sentence
     report = score_sentences(

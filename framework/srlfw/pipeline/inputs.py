@@ -9,7 +9,7 @@ from srlfw.pipeline.recipe import Recipe
 from srlfw.sentences.annotations import Proposition
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context
-from srlfw.text.characters import pieces_of
+from srlfw.text.characters import is_mark, pieces_of
 
 Input: TypeAlias = Sentence | str | Sequence[str]
 """A sentence, raw text, or the words of one sentence."""
@@ -144,7 +144,7 @@ class InputPolicy:
         if not prepared.words and "words" in self._predicted:
             return prepared.without(["words"])  # an empty layer of no words says nothing of the text
         if prepared.pos and self._reads_tags and not self._known_tags.issuperset(prepared.pos):
-            prepared.pos = self._own_tags(prepared.pos, sentence.where)
+            prepared.pos = self._own_tags(prepared.pos, prepared.words, sentence.where)
         return prepared
 
     def _lacking(self, layer: str) -> str:
@@ -158,12 +158,14 @@ class InputPolicy:
         )
         return f"the sentence has no {layer}, and this model cannot predict it. {advice}"
 
-    def _own_tags(self, tags: list[str], where: str) -> list[str] | None:
+    def _own_tags(self, tags: list[str], words: list[str], where: str) -> list[str] | None:
         """The tags as the model spells them, or None if they are another tag set's and can be replaced."""
-        foreign = [tag for tag in tags if tag not in self._known_tags and not self._language.has_tag(tag)]
+        # Marks do not count, since a corpus of clauses has no tags for them.
+        counted = [tag for tag, word in zip(tags, words, strict=True) if not is_mark(word)]
+        foreign = [tag for tag in counted if tag not in self._known_tags and not self._language.has_tag(tag)]
         if foreign and all(tag.casefold() in self._tags_by_letters for tag in tags):
             return [self._tags_by_letters[tag.casefold()] for tag in tags]
-        if len(foreign) <= MAX_FOREIGN_TAGS * len(tags):
+        if len(foreign) <= MAX_FOREIGN_TAGS * len(counted):
             return tags
         if "pos" in self._predicted:
             return None

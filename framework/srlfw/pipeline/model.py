@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, overload
@@ -29,6 +29,7 @@ from srlfw.tables.rows import role_columns
 from srlfw.text.dictionary import read_terms
 from srlfw.text.frames import Glossary
 from srlfw.text.language import Language
+from srlfw.text.scripts import ScriptCheck, scripts_of
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -88,6 +89,12 @@ class Model:
 
         return LazyModel(Pickled.of(self, whole=True))
 
+    @cached_property
+    def scripts(self) -> list[str]:
+        """The names of the scripts that it was trained on. An older model shows them by its predicates."""
+        recorded = (self.content["conventions"] or {}).get("scripts")
+        return recorded or scripts_of(list(self.content["frames"])) or list(self.context.language.scripts)
+
     def save(self, path: PathLike) -> None:
         storage.save(self.content, Path(path))
 
@@ -108,7 +115,7 @@ class Model:
         """Label a text, which gives its sentences; the words of one sentence; or a stream, like `label`."""
         if isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
             if pos is None and predicates is None and "words" in self.recipe.predicts:
-                refuse_texts(given, self.label)
+                refuse_texts(given, partial(self.label, any_script=True))
             return next(self.label([sentence_of(given, pos, predicates)]))
         if pos is not None or predicates is not None:
             raise SrlfwError("`pos` and `predicates` go with a list of words")
@@ -123,6 +130,7 @@ class Model:
         keep: Collection[str] = (),
         replace: Collection[str] = (),
         min_confidence: float = 0,
+        any_script: bool = False,
         jobs: int = 1,
         on_error: Callable[[Sentence, SrlfwError], None] | None = None,
     ) -> Iterator[Sentence]:
@@ -131,12 +139,12 @@ class Model:
         Words, tags and predicates that a sentence has are kept, and the other layers that the model
         predicts are replaced. `keep` and `replace` name layers to treat the other way. With `on_error`,
         a sentence that the model cannot take is handed to it, and the rest go on. Arguments whose
-        confidence is under `min_confidence` are left out.
+        confidence is under `min_confidence` are left out. Input that is mostly in none of the model's
+        `scripts` is refused, unless `any_script` is set.
         """
         policy = self._policy(keep, replace) if keep or replace else self._usual_policy
-        labeled = self.complete(
-            self._pipeline.split(policy.accepted(as_sentences(sentences), on_error)), jobs
-        )
+        inputs = as_sentences(sentences) if any_script else self._in_own_script(sentences)
+        labeled = self.complete(self._pipeline.split(policy.accepted(inputs, on_error)), jobs)
         return map(partial(keep_confident, least=min_confidence), labeled) if min_confidence else labeled
 
     @property
@@ -146,7 +154,13 @@ class Model:
         return role_columns(roles, self.context.language)
 
     def table(
-        self, texts: Any, column: Hashable = "text", *, markers: bool = True, min_confidence: float = 0
+        self,
+        texts: Any,
+        column: Hashable = "text",
+        *,
+        markers: bool = True,
+        min_confidence: float = 0,
+        any_script: bool = False,
     ) -> DataFrame:
         """A pandas DataFrame with a row for each proposition, and for each sentence that has none.
 
@@ -155,17 +169,24 @@ class Model:
             column: The DataFrame's column that holds the texts.
             markers: Whether core arguments keep markers such as 被, 把 and "by".
             min_confidence: Less confident arguments are left out.
+            any_script: Whether to label texts that are mostly in none of the model's `scripts`.
         """
-        label = partial(self.label, min_confidence=min_confidence)
+        label = partial(self.label, min_confidence=min_confidence, any_script=any_script)
         return labeled_frame(texts, column, label, self.roles, self.context.language, markers)
 
     def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
         """The sentences as `label` hands them to `complete`."""
-        return self._pipeline.split(self._usual_policy.accepted(as_sentences(sentences), None))
+        return self._pipeline.split(self._usual_policy.accepted(self._in_own_script(sentences), None))
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
         """Write into each sentence the layers that it lacks and the model predicts. No text is split."""
         return chain.from_iterable(map_threads(self._pipeline.run, batches(sentences), jobs))
+
+    def _in_own_script(self, inputs: Iterable[Input]) -> Iterator[Sentence]:
+        """A list is judged whole, and a stream by what has come of it."""
+        sentences = as_sentences(inputs)
+        parts = map(list, [sentences]) if isinstance(inputs, Sequence) else batches(sentences)
+        return ScriptCheck(self.scripts).checked(parts)
 
     def _policy(self, keep: Collection[str], replace: Collection[str]) -> InputPolicy:
         return InputPolicy(self.recipe, self.context, self.content["tags"], keep, replace)

@@ -131,7 +131,10 @@ class Labeler:
         # Two records can start on one line, so it takes the identity of an origin to tell them apart.
         own = {id(sentence.origin): self._take_own_keys(sentence) for sentence in sentences}
         keep, replace, least, markers, _ = self.choices
-        labeled = self.model.label(sentences, keep=keep, replace=replace, min_confidence=least, on_error=fail)
+        labeled = self.model.label(
+            sentences, keep=keep, replace=replace, min_confidence=least, on_error=fail,
+            any_script=True,  # that is judged of the whole input
+        )  # fmt: skip
         for origin, parts in groupby(labeled, lambda sentence: id(sentence.origin)):
             if self._writes_table:
                 block.add_rows(list(parts), own[origin], None if markers else self.model.context.language)

@@ -22,7 +22,7 @@ from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
 from srlfw.storage import content_key
 from srlfw.streaming.blocks import Block, Choices, Labeler, own_keys
-from srlfw.streaming.inputs import Work, files_in, work_of
+from srlfw.streaming.inputs import Work, files_in, in_scripts, work_of
 from srlfw.streaming.journal import Journal, journal_of
 from srlfw.streaming.output import Table, output_format, texts_of, write
 from srlfw.streaming.workers import block_characters, labeled_blocks
@@ -72,6 +72,7 @@ def label_file(
     replace: Collection[str] = (),
     min_confidence: float = 0,
     markers: bool = True,
+    any_script: bool = False,
     jobs: int = 1,
     keep_going: bool = False,
     reporter: Reporter | None = None,
@@ -92,6 +93,7 @@ def label_file(
         replace: Layers to predict anew.
         min_confidence: Less confident arguments are left out.
         markers: Whether a table's cells keep markers such as 被, 把 and "by".
+        any_script: Whether to label input that is mostly in none of the model's scripts.
         jobs: How many processes to use.
         keep_going: Whether a bad record becomes an error record. The error is raised once all is written.
         reporter: Hears notes and progress.
@@ -124,6 +126,7 @@ def label_file(
     with ExitStack() as stack:
         opened = stack.enter_context(closing(sources()))  # type: ignore[type-var]
         work = work_of(chain([next(opened)], opened), block_characters(model))
+        work = work if any_script else in_scripts(work, model.scripts)
         if is_kept:
             journal = stack.enter_context(journal_of(Path(out).resolve()))  # type: ignore[arg-type]
             _fill(journal, labeler, work, jobs, reporter, table.learn if table else lambda _: None)

@@ -1,7 +1,8 @@
 """The files that `label` reads, as blocks of records."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -9,9 +10,11 @@ from srlfw.errors import SrlfwError
 from srlfw.files import STANDARD_INPUT, PathLike, is_same_file
 from srlfw.reading.formats import Format, Record
 from srlfw.reading.sources import Source
+from srlfw.text.scripts import ScriptCheck
 
 JOURNAL_SUFFIX = ".srlfw-resume"
 RECORD_CHARACTERS = 100  # what a record costs besides its length
+JUDGED_CHARACTERS = 100_000  # are read before an input's script is judged
 
 
 class Work(NamedTuple):
@@ -70,3 +73,18 @@ def work_of(sources: Iterable[Source], limit: int) -> Iterator[Work]:
                 records, filled = [], 0
         if records:
             yield Work(source.name, source.format, source.is_guessed, records)
+
+
+def in_scripts(work: Iterable[Work], scripts: Collection[str]) -> Iterator[Work]:
+    """The same blocks, as long as the input so far is mostly in one of the `scripts`."""
+    check, held, seen = ScriptCheck(scripts), [], 0
+    for block in work:
+        check.count(block.records, partial(block.reader.sentence, source=block.source))
+        held.append(block)
+        seen += sum(RECORD_CHARACTERS + len(record.text) for record in block.records)
+        if seen >= JUDGED_CHARACTERS or block.is_awaited:
+            check.refuse_if_foreign()
+            yield from held
+            held = []
+    check.refuse_if_foreign()
+    yield from held

@@ -8,6 +8,7 @@ from typing import NotRequired, TypedDict
 from srlfw.sentences.sentence import Sentence
 from srlfw.text.characters import is_mark
 from srlfw.text.language import Language
+from srlfw.text.scripts import scripts_of
 
 MAX_COMMA_SHARE = 0.01  # of the sentences of a corpus of clauses
 MIN_MARK_COUNT = 5
@@ -23,12 +24,14 @@ class Conventions(TypedDict):
         marks: The punctuation that it has as words.
         abbreviations: Words whose period need not end a sentence.
         starters: Words that have a capital only at the start of a sentence.
+        scripts: The names of the scripts that its words are mainly in.
     """
 
     clauses: bool
     marks: str
     abbreviations: list[str]
     starters: NotRequired[list[str]]
+    scripts: NotRequired[list[str]]
 
 
 def conventions_of(gold: Sequence[Sentence], language: Language) -> Conventions:
@@ -44,4 +47,5 @@ def conventions_of(gold: Sequence[Sentence], language: Language) -> Conventions:
         marks="".join(sorted(mark for mark, count in marks.items() if count >= MIN_MARK_COUNT)),
         abbreviations=sorted(dotted | language.abbreviations),
         starters=sorted(word for word in starters if word.istitle() and words[word.lower()] >= MIN_STARTS),
+        scripts=scripts_of(words),
     )

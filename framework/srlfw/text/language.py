@@ -20,6 +20,7 @@ class Language(Component):
 
     Attributes:
         spaced: Whether running text has spaces between words.
+        scripts: The names of those that it is written in, for a model that did not record its own.
         mark_tag: The tag of punctuation and emoji that a model's corpus does not have.
         abbreviations: Besides a corpus's own, words whose period ends a sentence only before a starter.
         titles: Abbreviations that lead up to something, and so never end a sentence.
@@ -30,6 +31,7 @@ class Language(Component):
 
     kind = "language"
     spaced: ClassVar[bool] = False
+    scripts: ClassVar[tuple[str, ...]] = ()
     mark_tag: ClassVar[str] = "PU"
     abbreviations: ClassVar[frozenset[str]] = frozenset()
     titles: ClassVar[frozenset[str]] = frozenset(

@@ -82,7 +82,8 @@ def test_label_keeps_every_character_of_any_prose(cli, text_run, format_of):
         text = rng.choice(["\n", "\n\n", "\r\n"]).join(rng.choices(pool, k=rng.choice([2, 3, 5, 40])))
         assert format_of(text) == "text", text
         if number % 20 == 0:
-            labeled = map(json.loads, cli("label", text_run.folder, "input.txt").out.splitlines())
+            lines = cli("label", text_run.folder, "input.txt", "--any-script").out.splitlines()
+            labeled = map(json.loads, lines)
             assert "".join(word for s in labeled for word in s["words"]) == "".join(text.split())
 
 

@@ -1,4 +1,5 @@
 import json
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -41,7 +42,7 @@ def roles(sentences):
 @given(TEXTS)
 def test_offsets_give_the_words_and_only_white_space_is_dropped(models, name, text):
     reached, kept = 0, ""
-    for sentence in models[name](text):
+    for sentence in models[name].label([text], any_script=True):
         assert sentence.check().words and sentence.props is not None
         for word, (start, end) in zip(sentence.words, sentence.offsets, strict=True):
             assert sentence.text[start:end] == word == word.strip()
@@ -56,7 +57,8 @@ def test_a_texts_answer_does_not_depend_on_its_batch(text_run, texts):
     def answers(sentences):
         return [(s.words, s.pos, s.props) for s in sentences]
 
-    assert answers(text_run.model.label(texts)) == answers(s for text in texts for s in text_run.model(text))
+    label = partial(text_run.model.label, any_script=True)
+    assert answers(label(texts)) == answers(s for text in texts for s in label([text]))
 
 
 def test_the_sample_is_learned_from_text_alone(text_run):
