@@ -36,6 +36,13 @@ def tab_fields(line: str) -> list[str]:
     return [field.strip(" ") for field in line.split("\t")] if " " in line else line.split("\t")
 
 
+def tab_columns(text: str) -> list[Column]:
+    """The columns of lines, as `tab_fields` splits them."""
+    lines = text.split("\n")
+    is_clean = " " not in text and "\t\n" not in f"{text}\n" and "\n\t" not in f"\n{text}"
+    return transpose([line.split("\t") for line in lines] if is_clean else list(map(tab_fields, lines)))
+
+
 def split_columns(text: str) -> list[Column]:
     """Columns that white space separates, or only tabs where that alone makes the rows equally wide."""
     lines = text.split("\n")

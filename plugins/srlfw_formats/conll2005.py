@@ -26,6 +26,7 @@ from srlfw_formats.props import (
 from srlfw_formats.stars import STAR, is_star_cell, opens_span, read_tree, write_tree
 
 ENTITIES = {"PER", "LOC", "ORG", "MISC"}
+_MAY_BE_ROLE = re.compile(r"A[RM\d]")  # much faster to look for
 _ROLE = re.compile(r"(?:\(|\b[BIES]-|(?<!\S)(?=ARG|AM-))(A(?:RG)?(?:\d|M\b[-A-Z]*))")
 _ALSO_TAGS = set("BIESV")  # alone, these are likelier to be parts of speech
 
@@ -139,7 +140,7 @@ def _looks_like_roles(column: Column) -> bool:
 def _refuse_roles(columns: list[Column]) -> None:
     """Roles among the columns of syntax would be dropped, or read as chunks."""
     for number, column in enumerate(columns, 2):
-        if role := _ROLE.search(" ".join(column)):
+        if _MAY_BE_ROLE.search(cells := " ".join(column)) and (role := _ROLE.search(cells)):
             raise RecordError(
                 f"column {number} has roles such as {role[1]}, but is no predicate's. Roles come last, in "
                 "brackets like (A0*) or tags like B-A0, after a column of lemmas or with the predicate as V"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from srlfw import RecordError, Sentence
 from srlfw.sentences import PLACEHOLDER
 from srlfw_formats import head_words
-from srlfw_formats.columns import filled, join_columns, tab_fields, transpose
+from srlfw_formats.columns import filled, join_columns, tab_columns
 from srlfw_formats.escapes import SPACES, tags_read
 from srlfw_formats.head_words import Numbered, cells_to_write, keep_columns, kept_column
 
@@ -27,7 +27,7 @@ class Conll2008(Numbered):
         return len(row) >= WORD_COLUMNS and row[1] == row[5] != PLACEHOLDER and row[2] == row[6]
 
     def parse(self, text: str) -> Sentence:
-        columns = transpose(list(map(tab_fields, text.split("\n"))))
+        columns = tab_columns(text)
         if len(columns) < SYNTAX_COLUMNS and len(columns) != WORD_COLUMNS:
             raise RecordError(f"{len(columns)} columns, where a row has at least {SYNTAX_COLUMNS}")
         head_words.check_numbers(columns[0])

@@ -8,7 +8,7 @@ from pydantic import Field
 from srlfw import RecordError, Sentence
 from srlfw.sentences import PLACEHOLDER
 from srlfw_formats import head_words
-from srlfw_formats.columns import NONE, Column, join_columns, tab_fields, transpose
+from srlfw_formats.columns import NONE, Column, join_columns, tab_columns
 from srlfw_formats.escapes import SPACES, tags_read
 from srlfw_formats.head_words import (
     IS_PREDICATE,
@@ -47,14 +47,14 @@ class Conll2009(Numbered):
         return is_conll2009_row(row)
 
     def parse(self, text: str) -> Sentence:
-        columns = transpose(list(map(tab_fields, text.split("\n"))))
+        columns = tab_columns(text)
         if len(columns) < SYNTAX_COLUMNS:
             raise RecordError(f"{len(columns)} columns, where a row has at least {SYNTAX_COLUMNS}")
         head_words.check_numbers(columns[0])
         words = columns[1]
         marks, *rest = columns[SYNTAX_COLUMNS:] or [[NONE]]
         is_known = set(marks) != {NONE} or not all(map(is_blank, rest))
-        if NONE in text:
+        if any(NONE in column for column in columns[6:]):
             columns[2:6] = [_without_dashes(column, words) for column in columns[2:6]]
             columns[6:] = map(_without_dashes, columns[6:])
         gold, predicted = columns[2:SYNTAX_COLUMNS:2], columns[3:SYNTAX_COLUMNS:2]

@@ -63,7 +63,10 @@ def _with(header: str, record: Record) -> Record:
 
 def _shows_marks(record: Record) -> bool | None:
     """None if the sentence has just ten columns, of which the last two are blank."""
-    lines = [line for line in record.text.split("\n") if line.count("\t") != 9 or line[-4:] != "\t_\t_"]
+    rows = record.text.count("\n") + 1 - f"\n{record.text}".count("\n#")
+    if record.text.count("\t") == 9 * rows and f"{record.text}\n".count("\t_\t_\n") == rows:
+        return None
+    lines = record.text.split("\n")
     ends = (tab_fields(line)[8:] for line in lines if not line.lstrip().startswith("#"))
     marks = [end[:1] == [IS_PREDICATE] for end in ends if end != [PLACEHOLDER, PLACEHOLDER]]
     return any(marks) if marks else None

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from srlfw import Argument, Proposition, RecordError, Sentence
 from srlfw.reading import Record, most
-from srlfw.sentences import PLACEHOLDER, dependency_heads, head_word
+from srlfw.sentences import MAX_SENTENCE_WORDS, PLACEHOLDER, dependency_heads, head_word
 from srlfw_formats.columns import NONE, Column, Columns, tab_fields
 from srlfw_formats.escapes import SPACES, Escapes
 from srlfw_formats.props import in_order
@@ -14,6 +14,7 @@ LEMMAS = "lemmas"
 IS_PREDICATE = "Y"
 UNKNOWN_SENSE = ".XX"  # as PropBank writes it
 OTHER_ROW = re.compile(r"(\d{1,9})([-.])\d+\s")  # a multiword token, or an empty node
+_NUMBERS = tuple(map(str, range(1, MAX_SENTENCE_WORDS + 1)))
 _ROLES = Escapes("|")  # a bar joins two roles on one word
 
 
@@ -71,6 +72,8 @@ def kept_column(sentence: Sentence, key: str) -> Column | None:
 
 
 def check_numbers(numbers: Column) -> None:
+    if numbers == _NUMBERS[: len(numbers)]:
+        return
     for row, number in enumerate(numbers):
         if number != str(row + 1):
             raise RecordError(

@@ -9,7 +9,7 @@ from typing import IO, NamedTuple
 from srlfw.errors import SrlfwError
 from srlfw.files import STANDARD_INPUT, PathLike, is_same_file
 from srlfw.reading.formats import Format, Record
-from srlfw.reading.sources import Source
+from srlfw.reading.sources import Source, naming_the_guess
 from srlfw.text.scripts import ScriptCheck
 
 JOURNAL_SUFFIX = ".srlfw-resume"
@@ -65,12 +65,13 @@ def work_of(sources: Iterable[Source], limit: int) -> Iterator[Work]:
     """Blocks of about `limit` characters. One also ends with its file, and where a pipe pauses."""
     for source in sources:
         records, filled = [], 0
-        for record in source.records:
-            records.append(record)
-            filled += RECORD_CHARACTERS + len(record.text)
-            if (pauses := bool(source.pipe and source.pipe.pauses())) or filled >= limit:
-                yield Work(source.name, source.format, source.is_guessed, records, pauses)
-                records, filled = [], 0
+        with naming_the_guess(source.format if source.is_guessed else None):
+            for record in source.records:
+                records.append(record)
+                filled += RECORD_CHARACTERS + len(record.text)
+                if (pauses := bool(source.pipe and source.pipe.pauses())) or filled >= limit:
+                    yield Work(source.name, source.format, source.is_guessed, records, pauses)
+                    records, filled = [], 0
         if records:
             yield Work(source.name, source.format, source.is_guessed, records)
 

@@ -63,7 +63,7 @@ class ScriptCheck:
     def count(self, items: Sequence[T], sentence_of: Callable[[T], Sentence]) -> None:
         """Count a sample of some more of the input. A bad item is left for the labeling to report."""
         for item, weight in _sampled(items if self._known else ()):
-            with suppress(SrlfwError):
+            with suppress(SrlfwError, UnicodeError):
                 sentence = sentence_of(item)
                 for line, lines in _sampled((" ".join(sentence.words) or sentence.text or "").splitlines()):
                     self._count_line(line[:SAMPLE_CHARACTERS], weight * lines, sentence)
