@@ -25,11 +25,11 @@ def rounded(line):
     ],
 )
 def test_a_released_model_gives_the_same_answers(file, registry):
-    model, answers = srlfw.load(file, registry=registry), file.with_suffix(".jsonl")
+    model, answers = srlfw.load(file, registry=registry), list(srlfw.read(file.with_suffix(".jsonl")))
     given = model.recipe.given
-    inputs = [sentence.only(given) if given else sentence.text for sentence in srlfw.read(answers)]
+    inputs = [sentence.only(given) if given else sentence.text for sentence in answers]
     labeled = [json.loads(srlfw.to_json(sentence)) for sentence in model.label(inputs)]
-    assert labeled == list(map(rounded, answers.read_text("utf-8").splitlines()))
+    assert labeled == [rounded(srlfw.to_json(sentence)) for sentence in answers]
 
 
 def test_a_released_model_lends_a_stage(sample):

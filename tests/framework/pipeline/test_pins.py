@@ -176,3 +176,15 @@ def test_a_model_keeps_the_rules_of_spacys_tokenizer(registry, monkeypatch):
     monkeypatch.setattr("spacy.blank", None)
     assert words(state) == installed
     assert {"ca", "n't", "U.S.", ":-)", "ok"} <= set(installed)
+
+
+def test_paths_in_a_study_start_from_its_folder(trained, sample):
+    trained("listed")
+    Path("secret/lists/other.txt").write_text("了", "utf-8")
+    Path("secret/study.toml").write_text(
+        'seeds = [0]\n[systems.a]\nextends = "base"\ntemplates.listed.words = "lists/list.txt"\n'
+        '[systems.b]\nextends = "base"\ngrid."templates.listed.words" = ["lists/list.txt", "lists/other.txt"]'
+    )
+    study = srlfw.study("secret/study.toml", sample, out="study")
+    scores = [row["F1"] for row in study.tables["ranking"].records()]
+    assert not study.failures and (len(scores), len(set(scores))) == (3, 2)

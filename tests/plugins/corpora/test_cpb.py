@@ -173,8 +173,16 @@ def test_english_chain_keeps_its_relative_pronoun():
 
 def test_papers_experiment_runs_from_one_command(cli):
     miniature()
+    for number in 1, 40, 900, 931:  # the test files, which may not repeat the training text
+        (file,) = Path().rglob(f"chtb_{number:03}.fid")
+        save(
+            file,
+            file.read_text("gb18030")
+            .translate(str.maketrans("家书天厂完", "校笔水地续"))
+            .replace("回校", "回家"),
+        )
     done = cli("run", "recipes/m2_svm.toml", "--corpus", "cpb.toml", "--split", "test", "--out", "run")
     assert (done.status, "cover only empty elements: 10" in done.err) == (0, True)
     metrics = json.loads(Path("run/metrics.json").read_text())
     assert metrics["correct"] + metrics["missed"] == 4 * 10
-    assert metrics["f1"] > 80  # every file has the same sentences
+    assert metrics["f1"] > 80  # the files differ in one word of each sentence
