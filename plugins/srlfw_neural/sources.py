@@ -1,12 +1,14 @@
 """Where a pretrained encoder comes from: a Hugging Face name or a folder."""
 
 import hashlib
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import AfterValidator, ValidationInfo
 
 from srlfw import SrlfwError
+from srlfw.plugins import Provenance
 
 _CONFIGURATION = ["*.json", "*.txt", "*.model"]
 _WEIGHTS = "model*.safetensors", "pytorch_model*.bin"
@@ -41,6 +43,22 @@ def fetched(source: str | Path, revision: str | None = None) -> Path:
         cause = str(error).strip().partition("\n")[0]
         raise SrlfwError(f"cannot get the encoder {str(source)!r}, as a folder or by name: {cause}") from None
     return Path(folder)
+
+
+def provenance(source: str | Path) -> Provenance:
+    """The encoder, with the license that its model card states."""
+    from huggingface_hub import ModelCard
+
+    card, is_folder = Path(source, "README.md"), Path(source).is_dir()
+    stated = None
+    with suppress(Exception):  # as in `fetched`; with no card, the license is unknown
+        stated = (
+            ModelCard(card.read_text("utf-8")).data.license
+            if is_folder
+            else ModelCard.load(source).data.license
+        )
+    name = Path(source).name if is_folder else str(source)
+    return {"what": "pretrained encoder", "name": name, "license": str(stated or "unknown")}
 
 
 def revision_of(folder: Path) -> str | None:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -43,7 +43,14 @@ class Combination(Stage):
         member = {"strategy": "one_stage", "templates": ["chunk", "predicate", "link"], "learner": learner}
         return [{"members": {"only": member}, "select": {"templates": ["position"], "learner": "crf"}}]
 
+    def cannot_continue(self) -> str | None:
+        return next(filter(None, (member.cannot_continue() for member in self.members.values())), None)
+
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
+        if earlier := context.earlier:  # how far to trust each member stays as it was
+            return earlier | {
+                "members": self._fit_members(inputs, gold, replace(context, earlier=earlier["members"]))
+            }
         kept_gold, held_gold, kept, held = self.held_out.split(gold, inputs)
         if not held:
             raise SrlfwError(f"{context.name}: too few sentences to hold some out; use one member alone")

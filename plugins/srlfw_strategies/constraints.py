@@ -20,6 +20,7 @@ class RoleStrategy(Strategy):
     gives = "arguments"
     needs = ("words", "predicates")
     unit_traits: ClassVar[Collection[str]] = ("predicate",)
+    tunable = ("constraints",)
 
     constraints: list[Constraint] = Field(
         [],

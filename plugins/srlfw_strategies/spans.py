@@ -54,7 +54,8 @@ class Spans(Marking):
     def survey(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         """Candidates stay under twice the longest training argument, so roles on head words stay on one."""
         longest = max((arg.end - arg.start for arg in arguments_of(gold)), default=1)
-        return {"max_length": min(self.max_length, 2 * longest - 1)}
+        earlier = context.earlier["max_length"] if context.earlier else 1
+        return {"max_length": min(self.max_length, max(earlier, 2 * longest - 1))}
 
     def knowing(self, state: State) -> Self:
         return self.model_copy(update={"max_length": state["max_length"]})

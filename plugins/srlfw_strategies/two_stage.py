@@ -50,6 +50,9 @@ class TwoStage(Stage):
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         return [{"identify": usual, "classify": usual} for usual in Classify.check_options(folder)]
 
+    def cannot_continue(self) -> str | None:
+        return self.identify.cannot_continue() or self.classify.cannot_continue()
+
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         spans, answers = _with_gold_spans(inputs, gold)
         steps = [

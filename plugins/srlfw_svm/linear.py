@@ -1,14 +1,16 @@
-"""The linear one-vs-all SVM, solved by scikit-learn's liblinear."""
+"""The linear one-vs-all SVM, solved by scikit-learn's liblinear, which cannot go on from earlier weights."""
 
 import warnings
 from threading import Lock
 
 import numpy as np
+from numpy.typing import NDArray
 
 from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
 from srlfw.arrays import Floats
-from srlfw.kernels import LinearWeights, Vocabulary
-from srlfw.learning import previous_labels
+from srlfw.kernels import LinearWeights, Vocabulary, kernel
+from srlfw.learning import LAST_RESORT, previous_labels
+from srlfw_svm.continuing import MARGIN, NEW_LABEL
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 
 TOLERANCE = 0.1  # liblinear's own default for its dual solver
@@ -54,6 +56,68 @@ def fit_linear(
         vocabulary.hashes[features], solver.classes_[classes], weights[classes, features], bias, seen=answers
     )
     return {"weights": packed, "after": after}
+
+
+def continue_linear(
+    examples: Examples, answers: Ints, c: float, epochs: int, earlier: State, context: LearnerContext
+) -> State:
+    """Minimize the distance from the `earlier` weights, in place of the weights' own size."""
+    features, labels = examples.features, len(examples.labels)
+    vocabulary, (history, _, old) = Vocabulary.of(features), earlier["after"].shape
+    hashes, outputs, values = LinearWeights(earlier["weights"]).unpack()
+    rows = vocabulary.numbers(hashes)
+    is_met = rows >= 0
+
+    # One row for each feature, then those of the previous labels, then the bias.
+    weights = np.zeros((len(vocabulary) + history * (labels + 1) + 1, labels), np.float32)
+    own, after, bias = np.split(weights, [len(vocabulary), -1])
+    own[rows[is_met], outputs[is_met]] = values[is_met]
+    after = after.reshape(history, labels + 1, labels)
+    after[:, [*range(old), labels], :old] = earlier["after"]
+    seen = np.flatnonzero(earlier["weights"]["bias"] > LAST_RESORT)
+    bias[:] = NEW_LABEL
+    bias[0, seen] = earlier["weights"]["bias"][seen]
+
+    previous = previous_labels(answers, examples.offsets, history, labels) + np.arange(history) * (labels + 1)
+    extra = np.hstack([len(vocabulary) + previous, np.full((len(answers), 1), len(weights) - 1)])
+    table = features.offsets, vocabulary.numbers(features.hashes), features.values
+    duals, random = np.zeros((len(answers), labels), np.float32), np.random.default_rng(context.seed)
+    for _ in context.reporter.track(range(epochs), context.description):
+        _descend(weights, table, extra, answers, duals, random.permutation(len(answers)), c)
+
+    numbers, classes = np.nonzero(abs(own) > NEGLIGIBLE)
+    packed = LinearWeights.pack(
+        np.append(hashes[~is_met], vocabulary.hashes[numbers]), np.append(outputs[~is_met], classes),
+        np.append(values[~is_met], own[numbers, classes]), bias[0], seen=np.append(seen, answers),
+    )  # fmt: skip
+    return {"weights": packed, "after": after.copy()}
+
+
+# As in `dual.py`, with the kernel x·y and a smaller margin.
+@kernel
+def _descend(
+    weights: Floats, features: tuple[Ints, NDArray[np.int32], Floats], extra: Ints, answers: Ints,
+    duals: Floats, order: Ints, c: float,
+) -> None:  # fmt: skip
+    offsets, numbers, values = features
+    for unit in order:
+        start, end = offsets[unit], offsets[unit + 1]
+        length = extra.shape[1] + (values[start:end] ** 2).sum()
+        for label in range(weights.shape[1]):
+            side, old, value = 1 if label == answers[unit] else -1, duals[unit, label], 0.0
+            for item in range(start, end):
+                value += values[item] * weights[numbers[item], label]
+            for row in extra[unit]:
+                value += weights[row, label]
+            duals[unit, label] = max(
+                0.0, old - (side * value - MARGIN + old / (2 * c)) / (length + 1 / (2 * c))
+            )
+            step = side * (duals[unit, label] - old)
+            if step:
+                for item in range(start, end):
+                    weights[numbers[item], label] += step * values[item]
+                for row in extra[unit]:
+                    weights[row, label] += step
 
 
 class LinearScorer:

@@ -3,6 +3,7 @@
 from pydantic import Field
 
 from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, State
+from srlfw_svm.continuing import passes
 from srlfw_svm.schedule import Schedule
 
 
@@ -11,6 +12,7 @@ class Perceptron(Learner):
 
     name = "perceptron"
     structures = frozenset({"independent", "chain", "segments"})
+    tunable = ("c", "epochs")
 
     c: float = Field(0.5, gt=0, description="What one update adds to a typical score, against a margin of 1")
     epochs: int = Field(6, ge=1, description="Passes over the data")
@@ -21,11 +23,15 @@ class Perceptron(Learner):
     def meaning_of_effects(self) -> str:
         return "an effect is the weight of the feature's pairs for the label, less that for the runner-up"
 
+    def cannot_continue(self) -> None:
+        return None
+
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_svm.polynomial import PairModel
 
-        model = PairModel(examples, self.min_count, self.max_table_bits)
-        return model.fit_sequences(answers, Schedule(self.c, self.epochs, regularized=False), context)
+        model = PairModel(examples, context.earlier, self.min_count, self.max_table_bits)
+        schedule = Schedule(self.c, passes(self.epochs, examples, context), regularized=False)
+        return model.fit_sequences(answers, schedule, context)
 
     def load(self, state: State) -> Scorer:
         from srlfw_svm.polynomial import PolynomialScorer

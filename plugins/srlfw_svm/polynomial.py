@@ -7,11 +7,12 @@ from srlfw.arrays import Floats, Hashes
 from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary
 from srlfw.learning import AnyScores, previous_labels
+from srlfw_svm.continuing import MARGIN, NEW_LABEL
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
-from srlfw_svm.pairs import LANES, most_pairs, pairs_of, score_units
+from srlfw_svm.pairs import CONSTANT, LANES, most_pairs, pairs_of, score_units
 from srlfw_svm.schedule import Schedule
-from srlfw_svm.segments import fit_segments, segment_outputs, segment_scores
+from srlfw_svm.segments import edge_outputs, fit_segments, output_count, segment_scores
 from srlfw_svm.sequence import fit_sequences
 
 MIN_TABLE_BITS = 20
@@ -27,38 +28,51 @@ def label_codes(labels: int, multiclass: str) -> Floats:
     return np.ascontiguousarray(own[:, first] - own[:, second])
 
 
-def history_hashes(previous: Ints) -> Hashes:
-    """The previous labels as features."""
-    labels_by_place = previous + (np.arange(previous.shape[1]) << 32)
+def history_hashes(previous: Ints, labels: int, original: int) -> Hashes:
+    """The previous labels as features.
+
+    "Before the sequence" keeps the number that it had when there were only the `original` labels.
+    """
+    numbers = np.array([*range(original), *range(original + 1, labels + 1), original])
+    labels_by_place = numbers[previous] + (np.arange(previous.shape[1]) << 32)
     return feature_hashes("previous label", labels_by_place.astype(np.uint64))
 
 
 class PairModel:
-    """The table of weights on pairs of features, while it is trained."""
+    """The table of weights on pairs of features, while it is trained.
+
+    One that goes on from an `earlier` state keeps every feature: the rare ones let a correction stay local.
+    """
 
     def __init__(
-        self,
-        examples: Examples,
-        min_count: int,
-        max_bits: int,
-        history: int = 0,
-        multiclass: str = "one_vs_all",
-    ) -> None:
-        self.examples, self.history = examples, history
-        self.vocabulary = Vocabulary.of(examples.features, min_count)
-        features = self.vocabulary.filter(examples.features)
-        wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
-        self.bits = min(max_bits, max(MIN_TABLE_BITS, wanted.bit_length()))
-        self.pairs = pairs_of(features, history, self.bits)
-        self.codes = label_codes(len(examples.labels), multiclass)
-        is_segments = examples.structure == "segments"
-        self.outputs = segment_outputs(len(examples.labels)) if is_segments else self.codes.shape[1]
+        self, examples: Examples, earlier: State | None, min_count: int, max_bits: int,
+        history: int = 0, multiclass: str = "one_vs_all",
+    ) -> None:  # fmt: skip
+        self.examples, self.history, self.earlier = examples, history, earlier
+        features, labels = examples.features, len(examples.labels)
+        if earlier:
+            self.vocabulary = Vocabulary(np.union1d(earlier["features"], features.hashes))
+            self.bits, self.original = earlier["bits"], _original_labels(earlier)
+        else:
+            self.vocabulary = Vocabulary.of(features, min_count)
+            features = self.vocabulary.filter(features)
+            wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
+            self.bits, self.original = min(max_bits, max(MIN_TABLE_BITS, wanted.bit_length())), labels
+        self.pairs, self.codes = pairs_of(features, history, self.bits), label_codes(labels, multiclass)
+        self.edges = edge_outputs(labels, self.original)
+        self.outputs = output_count(self.edges) if examples.structure == "segments" else self.codes.shape[1]
         self.table = np.zeros((1 << self.bits) + self.outputs + LANES, np.float32)
+        self.margin = MARGIN if earlier else 1  # weights are trained in units of it
+        if earlier:
+            self.table[: len(earlier["table"])] = earlier["table"] * np.float32(earlier["scale"] / MARGIN)
+            bias = self.table[int(CONSTANT) ** 2 % 2**64 >> (64 - self.bits) :]
+            bias[earlier["outputs"] : self.outputs] += NEW_LABEL / MARGIN
 
     def fit_units(self, answers: Ints, c: float, epochs: int, context: LearnerContext) -> State:
         """Train with a margin around each unit's label."""
-        examples = self.examples
-        extra = history_hashes(previous_labels(answers, examples.offsets, self.history, len(examples.labels)))
+        examples, labels = self.examples, len(self.examples.labels)
+        previous = previous_labels(answers, examples.offsets, self.history, labels)
+        extra = history_hashes(previous, labels, self.original)
         fit_classifiers(self.table, self.pairs, extra, self.codes, examples, answers, c, epochs, context)
         return self._state()
 
@@ -66,8 +80,16 @@ class PairModel:
         """Train with a margin around each whole sequence."""
         # The kernel is divided by a typical unit's K(x, x), so that `c` suits any number of templates.
         typical = float(1 + np.square(self.pairs.values).sum(dtype=float) / len(self.examples.units)) ** 2
-        fit = fit_segments if self.examples.structure == "segments" else fit_sequences
-        return self._state(fit(self.table, self.pairs, self.examples, answers, typical, schedule, context))
+        common = self.pairs, self.examples, answers, typical, schedule, context
+        if self.examples.structure == "segments":
+            fit_segments(self.table, self.edges, *common)
+            return self._state()
+        transitions = np.zeros((len(self.codes), len(self.codes)), np.float32)
+        if self.earlier:
+            transitions[: self.earlier["labels"], : self.earlier["labels"]] = (
+                self.earlier["transitions"] / MARGIN
+            )
+        return self._state(fit_sequences(self.table, transitions, *common) * self.margin)
 
     def _state(self, transitions: Floats | None = None) -> State:
         table = self.table
@@ -76,13 +98,19 @@ class PairModel:
         return {
             "features": self.vocabulary.hashes,
             "table": np.rint(table, out=table).astype(np.int16),  # half the size, and so of the cache misses
-            "scale": scale,
+            "scale": scale * self.margin,
             "bits": self.bits,
             "outputs": self.outputs,
             "labels": len(self.examples.labels),
+            "original_labels": self.original,
             "history": self.history,
             "transitions": transitions,
         }
+
+
+def _original_labels(state: State) -> int:
+    """How many labels the first training had. Those that came later have their outputs at the end."""
+    return state.get("original_labels") or state["labels"]
 
 
 class PolynomialScorer:
@@ -92,6 +120,7 @@ class PolynomialScorer:
         self._state, self._multiclass, self._beam = state, multiclass, beam
         self._vocabulary = Vocabulary(state["features"])
         self._codes = label_codes(state["labels"], multiclass)
+        self._labels = state["labels"], _original_labels(state)
 
     def __call__(self, examples: Examples) -> AnyScores:
         history, undecided = self._state["history"], examples.undecided
@@ -106,7 +135,10 @@ class PolynomialScorer:
         own = np.zeros((len(undecided), self._state["outputs"]), np.float32)
         own[undecided] = decide(np.flatnonzero(undecided), np.empty((len(own), 0), np.uint64))
         if examples.structure == "segments":
-            return segment_scores(self._state["table"], self._state["scale"], pairs.shift, own, examples)
+            edges = edge_outputs(*self._labels)
+            return segment_scores(
+                self._state["table"], self._state["scale"], pairs.shift, own, edges, examples
+            )
         if not history:
             transitions = self._state["transitions"]
             return Scores(
@@ -114,7 +146,8 @@ class PolynomialScorer:
             )
 
         def step(units: Ints, previous: Ints) -> Floats:
-            scores = margins_to_scores(self._by_label(own[units] + decide(units, history_hashes(previous))))
+            extra = history_hashes(previous, *self._labels)
+            scores = margins_to_scores(self._by_label(own[units] + decide(units, extra)))
             scores[~undecided[units]] = 0
             return scores
 

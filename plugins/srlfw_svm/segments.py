@@ -19,13 +19,24 @@ FIRST, LAST, INSIDE, JOINED, BY_LABEL = range(5)
 WHOLE_SHARE = 0.1  # a whole candidate's feature moves by this much of what a unit's score does
 
 
-def segment_outputs(labels: int) -> int:
-    return BY_LABEL + (2 * labels if labels > 1 else 0)
+def edge_outputs(labels: int, original: int) -> Ints:
+    """[labels, 2]: the outputs that score a unit as the first and the last of each label's segments.
+
+    The `original` labels keep theirs when later training adds more. A single label needs none.
+    """
+    outputs = BY_LABEL + np.arange(2 * labels if labels > 1 else 0)
+    return np.vstack(
+        [outputs[: 2 * original].reshape(2, -1).T, outputs[2 * original :].reshape(-1, 2)]
+    ).copy()
+
+
+def output_count(edges: Ints) -> int:
+    return BY_LABEL + edges.size
 
 
 def fit_segments(
-    table: Floats, pairs: Pairs, examples: Examples, answers: Ints, typical: float, schedule: Schedule,
-    context: LearnerContext,
+    table: Floats, edges: Ints, pairs: Pairs, examples: Examples, answers: Ints, typical: float,
+    schedule: Schedule, context: LearnerContext,
 ) -> None:  # fmt: skip
     offsets, segments = examples.offsets, examples.candidates
     gold_offsets = answers[:, 0].searchsorted(offsets)
@@ -34,13 +45,13 @@ def fit_segments(
         for block in segments.blocks(order):
             whole = block.features.offsets, block.features.hashes, block.features.values
             _learn(
-                weights[0], pairs, whole, offsets, segments.offsets, examples.allowed, answers, gold_offsets,
-                block.sequences, times[done : (done := done + len(block.sequences))], rates,
+                weights[0], edges, pairs, whole, offsets, segments.offsets, examples.allowed, answers,
+                gold_offsets, block.sequences, times[done : (done := done + len(block.sequences))], rates,
             )  # fmt: skip
 
 
 def segment_scores(
-    table: Floats, scale: float, shift: np.uint64, outputs: Floats, examples: Examples
+    table: Floats, scale: float, shift: np.uint64, outputs: Floats, edges: Ints, examples: Examples
 ) -> SegmentScores:
     """`outputs` are the units' decision values."""
     segments = examples.candidates
@@ -49,9 +60,7 @@ def segment_scores(
         features = block.features.offsets, block.features.hashes, block.features.values
         _score_whole(table, shift, features, 0, whole[done : (done := done + len(block.features))])
     whole *= SHARPNESS * scale
-    return SegmentScores(
-        *_combine(outputs * np.float32(SHARPNESS), len(examples.labels), examples.offsets), whole
-    )
+    return SegmentScores(*_combine(outputs * np.float32(SHARPNESS), edges, examples.offsets), whole)
 
 
 Whole = tuple[Ints, Hashes, Floats]
@@ -68,24 +77,23 @@ def _score_whole(table: Floats, shift: np.uint64, features: Whole, start: int, o
 
 
 @kernel
-def _combine(outputs: Floats, labels: int, offsets: Ints) -> tuple[Floats, Floats, Floats]:
+def _combine(outputs: Floats, edges: Ints, offsets: Ints) -> tuple[Floats, Floats, Floats]:
     """first, last and joined. What is inside a segment is a difference of running sums at its edges."""
+    labels = max(1, len(edges))
     first, last = np.empty((len(outputs), labels), np.float32), np.empty((len(outputs), labels), np.float32)
     inside, sequence = np.float32(0), 0
     for unit, row in enumerate(outputs):
         if sequence < len(offsets) and unit == offsets[sequence]:
             inside, sequence = np.float32(0), sequence + 1
         for label in range(labels):
-            first[unit, label] = row[FIRST] - inside + (row[BY_LABEL + label] if labels > 1 else 0)
-            last[unit, label] = (
-                row[LAST] + inside + row[INSIDE] + (row[BY_LABEL + labels + label] if labels > 1 else 0)
-            )
+            first[unit, label] = row[FIRST] - inside + (row[edges[label, 0]] if labels > 1 else 0)
+            last[unit, label] = row[LAST] + inside + row[INSIDE] + (row[edges[label, 1]] if labels > 1 else 0)
         inside += row[INSIDE]
     return first, last, outputs[:, JOINED].copy()
 
 
 @kernel
-def _count(segments: Ints, shift: int, sign: int, labels: int, counts: Ints) -> None:
+def _count(segments: Ints, shift: int, sign: int, edges: Ints, counts: Ints) -> None:
     """Add to [units, outputs] how often these segments use each."""
     for row, (first, last, label) in enumerate(segments):
         first, last = first - shift, last - shift
@@ -94,19 +102,18 @@ def _count(segments: Ints, shift: int, sign: int, labels: int, counts: Ints) -> 
         counts[first : last + 1, INSIDE] += sign
         for other in range(max(0, row - 1), min(len(segments), row + 2)):
             counts[first, JOINED] += sign * (segments[other, 1] - shift + 1 == first)
-        if labels > 1:
-            counts[first, BY_LABEL + label] += sign
-            counts[last, BY_LABEL + labels + label] += sign
+        if len(edges):
+            counts[first, edges[label, 0]] += sign
+            counts[last, edges[label, 1]] += sign
 
 
 @kernel
 def _learn(
-    tables: tuple[Floats, Floats], pairs: Pairs, features: Whole, offsets: Ints, candidates: Ints,
-    allowed: Bools, answers: Ints, gold_offsets: Ints,
+    tables: tuple[Floats, Floats], edges: Ints, pairs: Pairs, features: Whole, offsets: Ints,
+    candidates: Ints, allowed: Bools, answers: Ints, gold_offsets: Ints,
     order: Ints, times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
-    no_extra, labels, base = np.empty(0, np.uint64), allowed.shape[1], 0
-    width = BY_LABEL + (2 * labels if labels > 1 else 0)
+    no_extra, width, base = np.empty(0, np.uint64), BY_LABEL + edges.size, 0
     for step, sequence in enumerate(order):
         start, end = offsets[sequence], offsets[sequence + 1]
         own = candidates[start : end + 1] - candidates[start]
@@ -115,7 +122,7 @@ def _learn(
             if allowed[start + t, 0]:
                 decisions(tables[0], pairs, expand(pairs, start + t, no_extra, False), row)
         _score_whole(tables[0], pairs.shift, features, base, whole)
-        first, last, joined = _combine(outputs, labels, np.zeros(1, np.int64))
+        first, last, joined = _combine(outputs, edges, np.zeros(1, np.int64))
         right, rival = (
             answers[gold_offsets[sequence] : gold_offsets[sequence + 1]],
             np.empty((end - start, 3), np.int64),
@@ -128,8 +135,8 @@ def _learn(
         rival = rival[: best_segments(first, last, joined, whole, own, rival)]
 
         counts = np.zeros((end - start, width), np.int64)
-        _count(right, start, 1, labels, counts)
-        _count(rival, 0, -1, labels, counts)
+        _count(right, start, 1, edges, counts)
+        _count(rival, 0, -1, edges, counts)
         for t, row in enumerate(counts):
             count = expand(pairs, start + t, no_extra, False) if row.any() else 0
             for output, times_used in enumerate(row):

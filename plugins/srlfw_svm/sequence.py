@@ -15,6 +15,7 @@ TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a uni
 
 def fit_sequences(
     table: Floats,
+    transitions: Floats,
     pairs: Pairs,
     examples: Examples,
     answers: Ints,
@@ -22,11 +23,11 @@ def fit_sequences(
     schedule: Schedule,
     context: LearnerContext,
 ) -> Floats:
-    """Learn into `table`, and return the scores of transitions."""
+    """Learn into `table`, and return the scores of transitions, which start from `transitions`."""
     is_chain = examples.structure == "chain"
     offsets = examples.offsets if is_chain else np.arange(len(answers) + 1)
     viable = viable_labels(examples) if is_chain else examples.allowed
-    transitions = constrain(None, examples.grammar)
+    transitions = constrain(transitions, examples.grammar)
     for order, times, step, weights in schedule.passes([table, transitions], len(offsets) - 1, context):
         rates = step / typical, step * TRANSITION_SHARE
         _learn(

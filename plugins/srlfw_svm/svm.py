@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, SrlfwError, State
 from srlfw.learning import Structure
+from srlfw_svm.continuing import MARGIN, passes
 from srlfw_svm.schedule import Schedule
 
 SEQUENCE_COST = 8  # C for each unit of `c`, so that the same values of `c` suit the perceptron
@@ -16,6 +17,7 @@ class Svm(Learner):
     """A support vector machine, linear or with the degree-2 polynomial kernel."""
 
     name = "svm"
+    tunable = ("c", "beam", "epochs")
 
     kernel: Literal["linear", "poly2"] = Field("poly2", description="`poly2` is (x·y + 1)²")
     loss: Literal["unit", "sequence"] = Field(
@@ -32,7 +34,7 @@ class Svm(Learner):
         2, ge=0, le=8, description="How many previous labels are features, under `unit` loss"
     )
     beam: int = Field(4, ge=1, le=256, description="How many hypotheses decoding keeps; 1 is greedy")
-    epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`")
+    epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`, or when training goes on")
     min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
     max_table_bits: int = Field(24, ge=10, le=30, description="`poly2` keeps at most 2^this weights")
 
@@ -66,20 +68,29 @@ class Svm(Learner):
             return 'segments need loss = "sequence", or the learner perceptron'
         return None
 
+    def cannot_continue(self) -> str | None:
+        if self.multiclass == "pairwise":
+            return "a pairwise SVM needs examples of both labels for each of its classifiers"
+        return None
+
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         history = self.history if examples.structure == "chain" and self.loss == "unit" else 0
+        cost = self.cost / MARGIN if context.earlier else self.cost  # or a gross error would only shrink
+        epochs = passes(self.epochs, examples, context)
         if self.kernel == "linear":
-            from srlfw_svm.linear import fit_linear
+            from srlfw_svm.linear import continue_linear, fit_linear
 
-            return fit_linear(examples, answers, self.cost, history, self.min_count, context)
+            if context.earlier:
+                return continue_linear(examples, answers, cost, epochs, context.earlier, context)
+            return fit_linear(examples, answers, cost, history, self.min_count, context)
         from srlfw_svm.polynomial import PairModel
 
-        model = PairModel(examples, self.min_count, self.max_table_bits, history, self.multiclass)
-        if self.loss == "unit":
-            return model.fit_units(answers, self.cost, self.epochs, context)
-        return model.fit_sequences(
-            answers, Schedule(SEQUENCE_COST * self.cost, self.epochs, regularized=True), context
+        model = PairModel(
+            examples, context.earlier, self.min_count, self.max_table_bits, history, self.multiclass
         )
+        if self.loss == "unit":
+            return model.fit_units(answers, cost, epochs, context)
+        return model.fit_sequences(answers, Schedule(SEQUENCE_COST * cost, epochs, regularized=True), context)
 
     def load(self, state: State) -> Scorer:
         if self.kernel == "linear":

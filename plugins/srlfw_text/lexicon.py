@@ -50,6 +50,17 @@ class Lexicon:
                 codes[fold, number] = entries.setdefault(_entry(whole - own), len(entries))
         return Lexicon(distinct, codes, list(entries))
 
+    def after(self, earlier: Lexicon) -> Lexicon:
+        """With all of `earlier` too. Its words keep their entries, on which far more was trained.
+
+        A new entry, such as a new tag, counts as unknown, since the learner has no weights for it.
+        """
+        entries = earlier.entries.vocabulary
+        numbers = {entry: number for number, entry in enumerate(entries)}
+        own = ints(numbers.get(entry, 0) for entry in self.entries.vocabulary)[self._codes]
+        keys, first = np.unique(np.concatenate([earlier._keys, self._keys]), return_index=True)
+        return Lexicon(keys, np.hstack([earlier._codes.repeat(len(own), axis=0), own])[:, first], entries)
+
     def state(self) -> State:
         return {"keys": self._keys, "codes": self._codes[-1:], "entries": list(self.entries.vocabulary)}
 
@@ -102,6 +113,8 @@ class Lexical(Strategy):
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         units = self.units(context.batch(inputs))
         lexicon = self.lexicon(units, self.encode(units, gold, context))
+        if context.earlier:
+            lexicon = lexicon.after(Lexicon(**context.earlier["lexicon"]))
         return Strategy.fit(self._with(lexicon), inputs, gold, context) | {"lexicon": lexicon.state()}
 
     def load(self, state: State, context: Context) -> Predictor:

@@ -33,8 +33,20 @@ SHOWN_SENTENCES = 3
 
 
 def run(
-    recipe: Annotated[str, Argument(help=f"A recipe file, or a shipped recipe: {shipped_names()}.")],
+    recipe: Annotated[
+        str | None,
+        Argument(
+            help=f"A recipe file, or a shipped recipe: {shipped_names()}.", show_default="that of --from"
+        ),
+    ] = None,
     corpus: Annotated[list[str] | None, Option(help=CORPORA_HELP, show_default="the recipe's")] = None,
+    from_model: Annotated[
+        str | None, Option("--from", metavar="MODEL", help="Go on training this model, as on corrections.")
+    ] = None,
+    teacher: Annotated[
+        str | None, Option(metavar="MODEL", help="Train on this model's labels of --unlabeled too.")
+    ] = None,
+    unlabeled: Annotated[str | None, Option(metavar="FILE", help="Text for the teacher to label.")] = None,
     split: ScoredSplit = SplitName.dev,
     settings: Annotated[
         list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change one key of the recipe.")
@@ -50,6 +62,7 @@ def run(
     with reporting() as reporter:
         result = srlfw.run(
             recipe, corpus, split=split.value, settings=parse_settings(settings or ()), jobs=jobs,
+            from_model=from_model, teacher=teacher, unlabeled=unlabeled,
             out=out, force=force, format=format, encoding=encoding,
             registry=registry_with(plugins), reporter=reporter,
         )  # fmt: skip

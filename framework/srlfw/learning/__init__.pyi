@@ -8,6 +8,7 @@ from . import semi_markov as semi_markov
 from .learner import AnyScores as AnyScores
 from .learner import FORBIDDEN as FORBIDDEN
 from .learner import Grammar as Grammar
+from .learner import LAST_RESORT as LAST_RESORT
 from .learner import Structure as Structure
 from .learner import previous_labels as previous_labels
 from .segments import Segments as Segments

@@ -141,8 +141,15 @@ class Learner(Component):
             return None
         return f"it learns only these structures: {', '.join(sorted(self.structures))}"
 
+    def cannot_continue(self) -> str | None:
+        """Why `fit` cannot go on from `context.earlier`, or None if it can."""
+        return f"the learner {self.name} can only start from nothing"
+
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         """Learn from each unit's right label. There are examples of two labels at least.
+
+        When training goes on, one label may have them all. Earlier labels keep their numbers, and new
+        ones follow.
 
         Under segments, `answers` is [segments, 3]: each right one's first unit, last unit and label.
         """

@@ -43,6 +43,12 @@ class LinearWeights:
             "bias": np.where(np.isin(np.arange(len(bias)), seen), bias, LAST_RESORT).astype(np.float32),
         }
 
+    def unpack(self) -> tuple[Hashes, Ints, Floats]:
+        """The list of weights that `pack` took, perhaps with zeros added."""
+        state = self._state
+        hashes = state["hashes"].repeat(np.diff(state["offsets"]))
+        return hashes, state["outputs"].astype(np.int64), state["weights"]
+
     def scores(self, features: Features) -> Floats:
         state = self._state
         scores = np.tile(state["bias"], (len(features), 1))

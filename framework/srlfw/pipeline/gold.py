@@ -1,5 +1,6 @@
 """Supplying the layers that a recipe trains on and its corpus lacks."""
 
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
@@ -16,6 +17,9 @@ from srlfw.stages.fitting import predict_into
 from srlfw.stages.stage import Context, Stage, StandIn
 from srlfw.text.language import Language
 
+MIN_KNOWN_LABELS = 0.25  # with fewer, the labels follow other conventions and are no mere additions
+MIN_CHECKED_LABELS = 20
+
 
 def ready_to_train(
     recipe: Recipe, gold: Sequence[Sentence], corpus: str, registry: Registry, context: Context
@@ -30,7 +34,7 @@ def ready_to_train(
         if adapted := _for_corpus(stage, recipe, gold, registry, context.within(name)):
             stages[name] = adapted
             gold = _annotated_by(adapted, gold, context.within(name))
-            for layer in _lacking(adapted.inputs | adapted.outputs, gold)[:1]:
+            for layer in lacking(adapted.inputs | adapted.outputs, gold)[:1]:
                 raise SrlfwError(
                     f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
                 )
@@ -39,32 +43,40 @@ def ready_to_train(
     return recipe.model_copy(update={"stages": stages}), gold
 
 
-def _lacking(layers: Collection[str], gold: Sequence[Sentence]) -> list[str]:
-    """A sentence with no predicate has all their senses and arguments, which shows nothing."""
+def lacking(layers: Collection[str], gold: Sequence[Sentence]) -> list[str]:
+    """Those of `layers` that no sentence has. One with no predicate says nothing of senses or arguments."""
     telling = [sentence for sentence in gold if sentence.props != []] or gold
     return [layer for layer in sorted(layers) if not any(sentence.has(layer) for sentence in telling)]
+
+
+def check_labels(labels: Sequence[str], known: Sequence[str], having: str, knowing: str) -> None:
+    """Refuse `labels` that are of another set than the `known` ones. The message starts with `having`."""
+    shared = sum(map(set(known).__contains__, labels))
+    if known and len(labels) >= MIN_CHECKED_LABELS and shared < MIN_KNOWN_LABELS * len(labels):
+        own, other = (", ".join(label for label, _ in Counter(it).most_common(4)) for it in (labels, known))
+        raise SrlfwError(f"{having} {own}, and {knowing} {other}. The two must follow the same conventions.")
 
 
 def _for_corpus(
     stage: Stage, recipe: Recipe, gold: Sequence[Sentence], registry: Registry, context: Context
 ) -> Stage | None:
     """What becomes of a stage whose layers the corpus lacks: a stand-in, or one that gives less, or none."""
-    if not stage.learns_from or not (lacking := _lacking(stage.outputs, gold)):
+    if not stage.learns_from or not (absent := lacking(stage.outputs, gold)):
         return stage
-    needed = [layer for layer in lacking if any(layer in other.inputs for other in recipe.stages.values())]
+    needed = [layer for layer in absent if any(layer in other.inputs for other in recipe.stages.values())]
     for entry in registry:
         if isinstance(entry.thing, type) and issubclass(entry.thing, StandIn) and entry.thing.gives in needed:
             context.note(f"no sentence has the {entry.thing.gives} to learn from. {entry.summary}")
             return registry.create(Stage, {entry.kind: entry.name})
-    if not needed and all(context.layers[layer].optional for layer in lacking):
-        context.note(f"no sentence has {' or '.join(lacking)} to learn from, so the model gives none")
-        return stage.without(lacking)
+    if not needed and all(context.layers[layer].optional for layer in absent):
+        context.note(f"no sentence has {' or '.join(absent)} to learn from, so the model gives none")
+        return stage.without(absent)
     return stage
 
 
 def _annotated_by(stage: Stage, gold: Sequence[Sentence], context: Context) -> Sequence[Sentence]:
     """A stage that learns nothing gives its layers to a corpus that lacks them, for the later stages."""
-    replaced = stage.outputs if isinstance(stage, StandIn) else _lacking(stage.outputs, gold)
+    replaced = stage.outputs if isinstance(stage, StandIn) else lacking(stage.outputs, gold)
     if stage.learns_from or not replaced:
         return gold
     quiet = replace(context, reporter=Reporter())

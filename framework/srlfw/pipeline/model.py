@@ -232,3 +232,8 @@ def load(
         raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")
     model.file = LoadedFile(str(path), file.absolute(), status, content)
     return model
+
+
+def opened(model: PathLike | Model, registry: Registry, reporter: Reporter) -> Model:
+    """The model itself, or the one at that path or of that name."""
+    return model if isinstance(model, Model) else load(model, registry=registry, reporter=reporter)

@@ -12,6 +12,7 @@ import numpy as np
 from srlfw.arrays import Bools, Hashes
 from srlfw.errors import SrlfwError
 from srlfw.features.columns import hash_texts
+from srlfw.pipeline.model import Model
 from srlfw.pipeline.pins import parts_of
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.saved import Saved
@@ -29,6 +30,11 @@ def trained_on(recipe: Recipe, sentences: Sequence[Sentence], language: Language
     """The hashes that a model keeps: of its `sentences`, its borrowed stages', and any `earlier` ones."""
     borrowed = (part.trained_on() for part in parts_of(recipe.stages) if isinstance(part, Saved))
     return np.unique(np.concatenate([*_hashes(sentences, language), *borrowed, *earlier]))
+
+
+def inherited(*models: Model | None) -> list[Hashes]:
+    """The hashes of the sentences that a model learns of through these: an earlier model, or a teacher."""
+    return [model.content["trained_on"] for model in models if model and "trained_on" in model.content]
 
 
 def among(known: Hashes, sentences: Sequence[Sentence], language: Language) -> Bools:

@@ -76,8 +76,12 @@ def probes_of(
     gold: Sequence[Sentence],
     context: Context,
     registry: Registry,
+    kept: State | None = None,
 ) -> State:
-    """For each stage that has templates from outside srlfw, some sentences and the values that they get."""
+    """For each stage that has templates from outside srlfw, some sentences and the values that they get.
+
+    Training that goes on takes the sentences from the `kept` probes of the earlier model.
+    """
     probes, earlier = {}, set(recipe.given)
     for name, stage in recipe.stages.items():
         used = {part.name for part in parts_of(stage) if isinstance(part, Template)}
@@ -85,6 +89,7 @@ def probes_of(
             usable = [sentence for sentence in gold if sentence.words and sentence.has_all(stage.inputs)]
             shown = context.layers.in_order(earlier & {"words", *stage.inputs})
             sentences = [to_json(sentence.only(shown)) for sentence in _made_up(usable)]
+            sentences = kept[name]["sentences"] if kept and name in kept else sentences
             values = _values(stage, states[name], sentences, outside, context.within(name))
             probes[name] = {"sentences": sentences, "values": values}
         earlier |= stage.outputs

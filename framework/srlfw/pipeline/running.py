@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from itertools import count
@@ -16,9 +16,12 @@ from typing import Any
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, refuse_to_overwrite, remove_leftovers, replacing
 from srlfw.pipeline.evaluation import Run, evaluate_on
-from srlfw.pipeline.overlap import to_score, trained_on
+from srlfw.pipeline.inputs import Input
+from srlfw.pipeline.model import Model, opened
+from srlfw.pipeline.overlap import inherited, to_score, trained_on
 from srlfw.pipeline.ready import MODEL_FILE
-from srlfw.pipeline.recipe import load_recipe
+from srlfw.pipeline.recipe import Recipe, load_recipe
+from srlfw.pipeline.recipe_files import shipped_names, with_settings
 from srlfw.pipeline.training import train
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
@@ -34,9 +37,12 @@ RUN_FILES = (MODEL_FILE, PREDICTIONS_FILE, METRICS_FILE)
 
 
 def run(
-    recipe: PathLike,
+    recipe: PathLike | None = None,
     corpus: PathLike | Sequence[PathLike] | Corpus | None = None,
     *,
+    from_model: PathLike | Model | None = None,
+    teacher: PathLike | Model | None = None,
+    unlabeled: PathLike | Iterable[Input] | None = None,
     split: Split = "dev",
     settings: Mapping[str, Any] | None = None,
     jobs: int = 1,
@@ -47,25 +53,63 @@ def run(
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Run:
-    """Train a recipe, score it on `split`, and write the run into `out` or a new folder under `runs/`."""
+    """Train a recipe, score it, and write the run.
+
+    Args:
+        recipe: A recipe's file, or a shipped one's name. With `from_model`, it is by default that model's.
+        corpus: A corpus, its name or path, or a list of those to join; by default, the recipe's.
+        from_model: A model to go on from, or its path or name. One file is then trained on whole, and a
+            corpus with no dev split is scored on its train split.
+        teacher: A model, or its path or name, whose labels of `unlabeled` are trained on too.
+        unlabeled: A file, or any inputs that the teacher's `label` takes.
+        split: The split to score on.
+        settings: Values, by dotted key, that replace the recipe's.
+        jobs: How many cores to use.
+        out: The run's folder; by default, a new one under `runs/`.
+        force: Whether to replace an earlier run in that folder.
+        format: The format of the corpus's files, if it is not to be recognized.
+        encoding: Their encoding, likewise.
+        registry: The plugins to use; by default, all that are installed.
+        reporter: Hears notes and progress.
+    """
     registry, reporter = registry or Registry(), reporter or Reporter()
-    checked = load_recipe(recipe, settings, registry=registry)
-    registry = registry.with_files(checked.plugins)
+    if from_model is not None and corpus is None:
+        raise SrlfwError("--from needs --corpus, the annotated sentences to go on with")
+    checked = None if recipe is None else load_recipe(recipe, settings, registry=registry)
+    registry = registry.with_files(checked.plugins if checked else ())
+    earlier = None if from_model is None else opened(from_model, registry, reporter)
+    teacher = None if teacher is None else opened(teacher, registry, reporter)
+    text_files = [Path(unlabeled)] if isinstance(unlabeled, str | os.PathLike) else []
+    if checked is None:
+        if earlier is None:
+            raise SrlfwError(f"name a recipe file, or a shipped recipe: {shipped_names()}")
+        registry, table = earlier.registry, with_settings(earlier.content["recipe"], settings or {})
+        checked = Recipe.from_table(table, registry, "the model's recipe")
     if out is not None:
         _check_folder(Path(out), force)
     _check_writable(Path("runs" if out is None else out))
     if not isinstance(corpus, Corpus):
-        corpus = load_corpus(corpus or checked.corpus, format, encoding, registry=registry, reporter=reporter)
+        reading: dict[str, Any] = {"registry": registry, "reporter": reporter}
+        if earlier:
+            reading |= {"language": earlier.context.language.name, "whole_as": "train"}
+        corpus = load_corpus(corpus or checked.corpus, format, encoding, **reading)
     for name in RUN_FILES if out is not None else ():
-        refuse_to_overwrite(Path(out or "", name), *corpus.files)
+        refuse_to_overwrite(Path(out or "", name), *corpus.files, *text_files)
     sentences = corpus.split("train")
     if checked.train_on_dev and split == "test":
         sentences = sentences + corpus.splits.get("dev", [])
+    if earlier and split == "dev" and not corpus.splits.get("dev"):
+        split = "train"
+        reporter.note(f"{corpus.name} has no dev split, so the scores only show how much of it was learned.")
     language = registry.create(Language, corpus.language or "generic")
-    scored = to_score(corpus, split, trained_on(checked, sentences, language), language)
+    known = trained_on(checked, sentences, language, *inherited(earlier, teacher))
+    scored = to_score(corpus, split, known, language)
 
     began = time.process_time()
-    model = train(checked, corpus, sentences, jobs=jobs, registry=registry, reporter=reporter)
+    model = train(
+        checked, corpus, sentences, from_model=earlier, teacher=teacher, unlabeled=unlabeled,
+        jobs=jobs, registry=registry, reporter=reporter,
+    )  # fmt: skip
     seconds = time.process_time() - began
     result = evaluate_on(
         model, scored.within(corpus, split), split, jobs=jobs, reporter=reporter, trusted=True

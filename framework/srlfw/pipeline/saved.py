@@ -17,7 +17,8 @@ from srlfw.pipeline.model import load, read_content
 from srlfw.pipeline.pins import groups_in
 from srlfw.pipeline.ready import model_file
 from srlfw.pipeline.recipe import Recipe
-from srlfw.plugins.component import Options, RelativePath, Scope, validate
+from srlfw.pipeline.sources import sources_of
+from srlfw.plugins.component import Options, Provenance, RelativePath, Scope, validate
 from srlfw.plugins.registry import Registry
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor, Stage
@@ -27,10 +28,13 @@ from srlfw.text.language import Language
 class Lent(Options):
     """What a model says of the stage that it lends."""
 
+    tunable = ("sources",)
+
     stage: Stage
     templates: dict[str, TemplateGroup]
     language: Language
     corpus: dict[str, str]  # its name and license
+    sources: list[Provenance] = Field([])
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
@@ -47,6 +51,7 @@ class Saved(Stage):
 
     name = "saved"
     stores: ClassVar = {"model": "name"}
+    tunable = ("model",)
 
     model: RelativePath = Field(description="A model file, or the folder of a run")
     layer: str = Field("words", description="The layer whose stage is taken")
@@ -75,6 +80,9 @@ class Saved(Stage):
     def learns_from(self) -> frozenset[str]:
         return frozenset()
 
+    def sources(self, language: str) -> list[Provenance]:
+        return self.lent.sources or [{"what": "lender's corpus", **self.lent.corpus}]
+
     def trained_on(self) -> Hashes:
         """The hashes of the sentences that the stage learned from, if its model is here and has them."""
         learned = self.lent.stage.learns_from or isinstance(self.lent.stage, Saved)
@@ -82,8 +90,6 @@ class Saved(Stage):
         return content.get("trained_on", np.zeros(0, np.uint64))
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        if context.earlier:
-            return context.earlier
         lender = load(self.model, registry=self._registry)
         content = lender.content
         tags = [tag for sentence in gold for tag in sentence.pos or ()]
@@ -130,5 +136,7 @@ def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
         raise SrlfwError(
             f"{file} has no stage that gives {layer}; set `layer` to one of: {', '.join(recipe.predicts)}"
         )
-    shared = {key: content[key] for key in ("language", "corpus")}
+    shared = {key: content[key] for key in ("language", "corpus")} | {
+        "sources": sources_of(content, "lender")
+    }
     return shared | {"stage": stages[layer].table(), "templates": content["recipe"]["templates"]}

@@ -1,6 +1,6 @@
 """The steps that label a batch of sentences. Each writes into the sentences, and most wrap another step."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeAlias
@@ -12,10 +12,10 @@ from srlfw.sentences.corrections import fit_words
 from srlfw.sentences.layers import Layers
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Context, Predictor, Stage
-from srlfw.text.clauses import cut_into_clauses
+from srlfw.text.clauses import clauses_of, cut_into_clauses
 from srlfw.text.conventions import Conventions
 from srlfw.text.dictionary import Dictionary
-from srlfw.text.marks import marks_hidden, unknown_marks
+from srlfw.text.marks import marks_hidden, unknown_marks, without_marks
 from srlfw.text.splitting import Splitter
 
 Step: TypeAlias = Callable[[list[Sentence]], None]
@@ -129,6 +129,24 @@ class HideStandIns:
             layer.set(sentence, value)
 
 
+def as_stages_see(
+    sentences: Sequence[Sentence], recipe: Recipe, conventions: Conventions | None, context: Context
+) -> list[Sentence]:
+    """Annotated sentences in the form that the steps hand to the stages, which is the form to train on."""
+    if not conventions:
+        return list(sentences)
+    if by_clause := _goes_by_clause(recipe, conventions):
+        splitter = Splitter(conventions, context.language, None)
+        sentences = [clause for s in sentences for clause in clauses_of(s, splitter, context.layers)]
+    if by_clause or "words" in recipe.predicts:
+        sentences = without_marks(sentences, conventions["marks"], context.language, context.layers)
+    return [sentence for sentence in sentences if sentence.words]
+
+
+def _goes_by_clause(recipe: Recipe, conventions: Conventions) -> bool:
+    return conventions["clauses"] and "arguments" in recipe.predicts
+
+
 class Pipeline:
     """A model's steps: `split` cuts raw text into sentences, and `run` labels a batch of them."""
 
@@ -148,7 +166,7 @@ class Pipeline:
             dotted = [word for predictor in predictors.values() for word in predictor.abbreviations()]
             splitter = Splitter(conventions, context.language, dictionary, dotted)
             reads_text = "words" in recipe.predicts
-            by_clause = conventions["clauses"] and "arguments" in recipe.predicts
+            by_clause = _goes_by_clause(recipe, conventions)
             if reads_text or by_clause:
                 step = HideMarks(step, conventions["marks"], context)
             if reads_text:

@@ -6,7 +6,18 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self, TypeVar, cast, get_origin
+from typing import (
+    TYPE_CHECKING,
+    Annotated,
+    Any,
+    ClassVar,
+    Literal,
+    Self,
+    TypeAlias,
+    TypeVar,
+    cast,
+    get_origin,
+)
 
 from pydantic import (
     AfterValidator,
@@ -29,6 +40,9 @@ if TYPE_CHECKING:
 
 O = TypeVar("O", bound="Options")  # noqa: E741
 
+Provenance: TypeAlias = dict[str, str]
+"""Something that a model came from: `what` it is, its `name` and its `license`."""
+
 
 @dataclass
 class Scope:
@@ -50,6 +64,7 @@ class Options(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
     shorthands: ClassVar[tuple[str, ...]] = ()  # keys that a validator moves to where they belong
     stores: ClassVar[Mapping[str, Literal["name", "path"]]] = {}
+    tunable: ClassVar[tuple[str, ...]] = ()  # keys, besides its bases', that may change when training goes on
 
     @model_validator(mode="wrap")
     @classmethod
@@ -128,6 +143,12 @@ class Component(Options):
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         """The options that `srlfw plugins check` tries it under. Any files that they need go in `folder`."""
         return [{}]
+
+    def sources(self, language: str) -> list[Provenance]:
+        """What training on the language of this name takes into a model, such as pretrained weights."""
+        options = [value for _, value in self]
+        options += [inner for value in options if isinstance(value, Mapping) for inner in value.values()]
+        return [it for option in options if isinstance(option, Component) for it in option.sources(language)]
 
 
 def named(default: str, description: str) -> Any:

@@ -124,6 +124,7 @@ class Stage(Component):
 
     kind = "stage"
     selectors = ("strategy", "stage")
+    tunable: ClassVar[tuple[str, ...]] = ("train_on",)
 
     gives: ClassVar[str | Collection[str]]
     needs: ClassVar[Collection[str]] = ("words",)

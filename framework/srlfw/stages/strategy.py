@@ -128,12 +128,18 @@ class Strategy(Stage):
             examples = replace(examples, allowed=examples.allowed & ~forbidden)
 
     def survey(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        """What the strategy must know of the corpus before it can encode it. The model stores this."""
+        """What the strategy must know of the corpus before it can encode it. The model stores this.
+
+        When training goes on, it must add to what `context.earlier` knew.
+        """
         return {}
 
     def knowing(self, state: State) -> Self:
         """The strategy that trains and predicts, given a `state` that includes what `survey` returned."""
         return self
+
+    def cannot_continue(self) -> str | None:
+        return self.learner.cannot_continue()
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         known = self.survey(inputs, gold, context)
@@ -141,21 +147,34 @@ class Strategy(Stage):
 
     def _fit_learner(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         units = self.units(context.batch(inputs))
+        earlier, learning = context.earlier, context.for_learner()
+        if earlier and not len(units):
+            return earlier
         encoded = self.encode(units, gold, context) if len(units) else []
         labels, answers = self.answers(encoded)
-        if not len(answers):
+        if earlier:
+            labels, answers = _after(earlier["labels"], labels, answers)
+        if not len(answers) and not learning.earlier:
             raise SrlfwError(
                 f"{context.name}: the training sentences have no {min(self.outputs)} to learn from"
             )
         # Groups are stored expanded, so that one may gain members without spoiling older models.
         state: State = {"labels": labels} | {key: value.names for key, value in self.template_lists.items()}
-        if len(set(encoded)) == 1:
+        if len(set(encoded)) == 1 and not learning.earlier:
             return state | {"only": encoded[0]}
         examples = self.examples(units, self.template_lists, labels, self.grammar(labels))
-        return state | {"learner": self.learner.fit(examples, answers, context.for_learner())}
+        return state | {"learner": self.learner.fit(examples, answers, learning)}
 
     def load(self, state: State, context: Context) -> Predictor:
         return StrategyPredictor(self.knowing(state), state, context)
+
+
+def _after(earlier: list[str], labels: list[str], answers: Ints) -> tuple[list[str], Ints]:
+    """The labels and answers, renumbered so that the `earlier` labels keep their numbers."""
+    merged, renumbered = list(dict.fromkeys([*earlier, *labels])), answers.copy()
+    column = renumbered if answers.ndim == 1 else renumbered[:, -1]
+    column[:] = ints(map(merged.index, labels))[column]
+    return merged, renumbered
 
 
 class StrategyPredictor(Predictor):

@@ -16,15 +16,16 @@ def cut_into_clauses(
     sentences: Sequence[Sentence], splitter: Splitter, layers: Layers
 ) -> Iterator[list[Sentence]]:
     """The sentences' clauses. What is written into them is then given to the sentences themselves."""
-    parts = [[s] if STOP_WORDS.isdisjoint(s.words[:-1]) else _clauses(s, splitter, layers) for s in sentences]
+    parts = [[s] if s.has_spans() else clauses_of(s, splitter, layers) for s in sentences]
     yield [clause for own in parts for clause in own]
     for sentence, own in zip(sentences, parts, strict=True):
         if len(own) > 1:
             sentence.take_layers(joined(own, layers), layers)
 
 
-def _clauses(sentence: Sentence, splitter: Splitter, layers: Layers) -> list[Sentence]:
-    if sentence.has_spans():
+def clauses_of(sentence: Sentence, splitter: Splitter, layers: Layers) -> list[Sentence]:
+    """The sentence's clauses, each with the annotation that lies in it."""
+    if STOP_WORDS.isdisjoint(sentence.words[:-1]):
         return [sentence]
     length = len(sentence.words)
     text = Sentence(sentence.words).raw_text()

@@ -21,13 +21,26 @@ def unknown_marks(sentences: Sequence[Sentence], known: str, language: Language)
     return {word for word in words if is_mark(word) and language.normalize(word).strip(known)}
 
 
+def without_marks(
+    sentences: Sequence[Sentence], known: str, language: Language, layers: Layers
+) -> list[Sentence]:
+    """The sentences less their unknown marks, with the annotation moved to suit."""
+    unknown = unknown_marks(sentences, known, language)
+    return [
+        s if unknown.isdisjoint(s.words) else _reduced(s, _kept_words(s, unknown), layers) for s in sentences
+    ]
+
+
 @contextmanager
 def marks_hidden(
     sentences: Sequence[Sentence], known: str, language: Language, layers: Layers = BUILT_IN
 ) -> Iterator[list[Sentence]]:
     """Copies without unknown marks. What is written into them is then given to the sentences themselves."""
     unknown = unknown_marks(sentences, known, language)
-    kept = [None if unknown.isdisjoint(s.words) else _kept_words(s, unknown) for s in sentences]
+    # A user's own spans already say where the marks belong.
+    kept = [
+        None if unknown.isdisjoint(s.words) or s.has_spans() else _kept_words(s, unknown) for s in sentences
+    ]
     bare = [s if own is None else _reduced(s, own, layers) for s, own in zip(sentences, kept, strict=True)]
     yield bare
     for sentence, own, labeled in zip(sentences, kept, bare, strict=True):
@@ -35,16 +48,14 @@ def marks_hidden(
             _restore(sentence, own, labeled, language.mark_tag, layers)
 
 
-def _kept_words(sentence: Sentence, unknown: set[str]) -> list[int] | None:
-    if sentence.has_spans():
-        return None  # the user's own spans already say where the marks belong
+def _kept_words(sentence: Sentence, unknown: set[str]) -> list[int]:
     asked = {prop.predicate for prop in sentence.props or ()}
     return [place for place, word in enumerate(sentence.words) if word not in unknown or place in asked]
 
 
 def _reduced(sentence: Sentence, kept: list[int], layers: Layers) -> Sentence:
     words = [sentence.words[place] for place in kept]
-    if sentence.pos is None and sentence.props is None and not sentence.extra:
+    if sentence.pos is None and sentence.props is None and not (sentence.extra or sentence.has_spans()):
         return Sentence(words, origin=sentence.origin)
     edges = accumulate(map(set(kept).__contains__, range(len(sentence.words))), initial=0)
     reduced = renumbered(sentence, words, list(starmap(range, pairwise(edges))), layers=layers)

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 from pydantic import Field
 
 from srlfw import Examples, Ints, LearnerContext, Scorer, SrlfwError, State
+from srlfw.plugins import Provenance
 from srlfw_neural.bilstm.learner import Thinc
-from srlfw_neural.sources import Source
+from srlfw_neural.sources import Source, provenance
 
 OTHER_LANGUAGES = "other"
 BY_LANGUAGE: dict[str, Source] = {
@@ -49,6 +50,9 @@ class Encoder(Thinc):
         if not fitting and OTHER_LANGUAGES not in self.pretrained:
             raise SrlfwError(f"`pretrained` names no encoder for the language {language}")
         return fitting[0] if fitting else self.pretrained[OTHER_LANGUAGES]
+
+    def sources(self, language: str) -> list[Provenance]:
+        return [provenance(self.source(language))]
 
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_neural.bilstm.training import fit

@@ -7,7 +7,8 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field, PrivateAttr, ValidationInfo, model_validator
 
 from srlfw import Context, Predictor, Registry, Sentence, Stage, State
-from srlfw_neural.sources import Source
+from srlfw.plugins import Provenance
+from srlfw_neural.sources import Source, provenance
 
 HeadName = Literal["words", "pos", "predicates", "senses", "arguments"]
 
@@ -19,6 +20,10 @@ class Joint(Stage):
     extra = "encoder"
     stores: ClassVar = {"pretrained": "path"}  # to train further, or to label with no bundled encoder
     slowness = 40
+    # Training itself checks that `pretrained` has the same weights, wherever they now are.
+    tunable = (
+        "pretrained", "dropout", "epochs", "batch_pieces", "learn_rate", "tuning_rate", "gpu", "bundle",
+    )  # fmt: skip
 
     pretrained: Source = Field(description="The encoder's Hugging Face name, or its folder")
     heads: list[HeadName] = Field(
@@ -72,6 +77,9 @@ class Joint(Stage):
 
     def cannot_continue(self) -> None:
         return None
+
+    def sources(self, language: str) -> list[Provenance]:
+        return [provenance(self.pretrained)]
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         from srlfw_neural.joint.export import exported

@@ -185,3 +185,16 @@ def test_a_corpus_without_senses_gets_no_head_for_them(sample, encoder):
     context = srlfw.Context(registry.create(srlfw.Language, "zh_ctb"))
     recipe, _ = ready_to_train(recipe_of(encoder), sample.split("dev"), "sample", registry, context)
     assert recipe.predicts == ["words", "pos", "predicates", "arguments"]
+
+
+def test_a_run_goes_on_from_corrections_that_lack_tags_and_senses(model, encoder):
+    fix = replace(marked("[ARG0 他] [TOOL 用 笔] [V 写] [ARG1 信]"), pos=None)
+    recipe = recipe_of(encoder, epochs=60, learn_rate=5e-2, dropout=0)
+    new = srlfw.train(recipe, srlfw.Corpus("fixes", {"train": [fix]}), from_model=model)
+    (prop,) = new(fix.words, predicates=[3]).props
+    assert [arg.role for arg in prop.args] == ["ARG0", "TOOL", "ARG1"] and prop.roleset
+    assert {"what": "pretrained encoder", "name": encoder.name, "license": "unknown"} in new.content[
+        "sources"
+    ]
+    with pytest.raises(SrlfwError, match=r"joint\.rank is 4 in the recipe, and 8 in the model"):
+        srlfw.train(recipe_of(encoder, rank=4), srlfw.Corpus("fixes", {"train": [fix]}), from_model=model)
