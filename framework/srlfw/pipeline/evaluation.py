@@ -145,9 +145,10 @@ def evaluate_on(
     }
     if "arguments" in recipe.predicts and len((outcomes := Outcomes.of(gold, predictions)).right):
         report.details["calibration_error"] = outcomes.calibration_error()
-    hidden = model.context.layers.with_dependents(recipe.predicts)
     for sentence, truth in zip(predictions, gold, strict=True):
-        sentence.extra = truth.without(hidden).extra | sentence.extra
+        # Gold's own keys pass through, but no layer that would be taken for a prediction.
+        added = (layer.name for layer in model.context.layers.added if layer.fits(truth))
+        sentence.extra = truth.without([*recipe.predicts, *added]).extra | sentence.extra
         if "predicates" in recipe.given:  # the official scorers pair propositions by their lemmas
             lemmas = {prop.predicate: prop.lemma for prop in truth.props or ()}
             for prop in sentence.props or ():

@@ -109,7 +109,11 @@ class InputPolicy:
         # Beside predicted arguments, the input's senses would pass for predictions.
         stale = {"senses"} - required if "arguments" in self._predicted else set()
         replaced = (self._predicted | stale) - kept - set(keep) | set(replace)
-        self._replaced = tuple(self._layers.with_dependents(replaced))
+        self._replaced, dropped = tuple(replaced), self._layers.with_dependents(replaced)
+        for layer in set(keep).difference(replaced).intersection(dropped):
+            base = min(replaced.intersection(self._layers.with_bases([layer])))
+            raise SrlfwError(f"{layer} rests on {base}, which is predicted anew; keep both, or neither")
+        self._dependents = [layer for layer in self._layers.added if layer.name in dropped]
         self._required = self._layers.in_order(required)
         self._read = self._layers.in_order({*required, *keep})
         self._reads_tags = any(
@@ -135,6 +139,9 @@ class InputPolicy:
     def prepare(self, sentence: Sentence) -> Sentence:
         """A copy that lacks just what the model is to predict."""
         prepared = sentence.without(self._replaced)
+        for dependent in self._dependents:
+            if dependent.fits(sentence):  # otherwise the key is the user's own
+                dependent.set(prepared, None)
         if prepared.provisional_words and not (prepared.props and "words" in self._predicted):
             prepared = prepared.without(["words"])
         self._layers.check(prepared, self._read)

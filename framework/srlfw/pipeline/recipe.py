@@ -58,7 +58,9 @@ class Recipe(Options):
     @field_validator("given")
     @classmethod
     def _check_layers(cls, given: list[str], info: ValidationInfo) -> list[str]:
-        _layers(info).in_order(given)
+        for layer in (layers := _layers(info)).in_order(given):
+            for base in sorted(set(layers[layer].rests_on) - set(given)):
+                raise SrlfwError(f"{layer} rests on {base}; list both, or neither")
         return given
 
     @field_validator("stages")

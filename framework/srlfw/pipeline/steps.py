@@ -11,6 +11,7 @@ from srlfw.scoring.calibration import Calibration
 from srlfw.sentences.corrections import fit_words
 from srlfw.sentences.layers import Layers
 from srlfw.sentences.sentence import Sentence
+from srlfw.stages.fitting import predict_batch
 from srlfw.stages.stage import Context, Predictor, Stage
 from srlfw.text.clauses import clauses_of, cut_into_clauses
 from srlfw.text.conventions import Conventions
@@ -40,7 +41,7 @@ class RunStages:
             if batch is None or list(map(id, batch.sentences)) != list(map(id, lacking)):
                 batch = self.context.batch(lacking)
             new = [s for s in lacking if not s.has("arguments")] if "arguments" in outputs else []
-            self.predictors[name].predict(batch)
+            predict_batch(self.predictors[name], outputs, batch)
             if self.calibration and new:
                 args = (arg for s in new for prop in s.props or () for arg in prop.args or ())
                 self.calibration.apply([arg for arg in args if arg.confidence is not None])
@@ -52,7 +53,7 @@ class RunStages:
 class FindWords:
     """Cuts raw text into words and keeps the user's terms whole, before the `later` step."""
 
-    find: Step
+    find: RunStages
     later: Step
     dictionary: Dictionary | None
     marks: str
@@ -62,12 +63,13 @@ class FindWords:
         self.find(raw := [sentence for sentence in sentences if not sentence.has("words")])
         # A stage that gave more than words gives it again if the later step is to see other words.
         hidden = unknown_marks(raw, self.marks, self.context.language)
+        others = [layer for stage in self.find.stages.values() for layer in stage.outputs - {"words"}]
         for sentence in raw:
             words = sentence.words
             if self.dictionary:
                 self.dictionary.impose(sentence)
             if sentence.words != words or not hidden.isdisjoint(words):
-                for layer in self.context.layers.with_dependents(["words"])[1:]:
+                for layer in others:
                     self.context.layers[layer].set(sentence, None)
         self.later(sentences)
 

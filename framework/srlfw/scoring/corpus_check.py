@@ -10,7 +10,7 @@ from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
 from srlfw.scoring.metric import Metric, Tally
 from srlfw.sentences.annotations import Proposition
-from srlfw.sentences.layers import BUILT_IN
+from srlfw.sentences.layers import Layers
 from srlfw.sentences.roles import canonical_role
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.splits import wording
@@ -42,13 +42,15 @@ class CorpusCheck:
 
 
 def check_corpus(corpus: Corpus, *, registry: Registry | None = None) -> CorpusCheck:
-    ceiling = (registry or Registry()).create(Metric, CHUNK_CEILING)
+    """Count what `corpus` holds and look for faults, including in the layers of the plugins in `registry`."""
+    registry = registry or Registry()
+    ceiling, layers = registry.create(Metric, CHUNK_CEILING), registry.layers
     splits = {str(name): sentences for name, sentences in corpus.splits.items() if sentences}
-    findings = [finding for name, split in splits.items() for finding in _faults(name, split)]
+    findings = [finding for name, split in splits.items() for finding in _faults(name, split, layers)]
     return CorpusCheck(
         corpus.name,
         corpus.language,
-        {name: _counts(split, ceiling) for name, split in splits.items()},
+        {name: _counts(split, ceiling, layers) for name, split in splits.items()},
         {
             name: dict(Counter(r for s in split for r in _roles(s)).most_common())
             for name, split in splits.items()
@@ -62,7 +64,7 @@ def _roles(sentence: Sentence) -> list[str]:
     return [arg.role for prop in sentence.props or () for arg in prop.args or ()]
 
 
-def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
+def _counts(sentences: Sequence[Sentence], ceiling: Metric, layers: Layers) -> dict[str, float]:
     lengths = [len(sentence.words) for sentence in sentences]
     props = [prop for sentence in sentences for prop in sentence.props or ()]
     spans = [arg.end - arg.start for prop in props for arg in prop.args or ()]
@@ -76,6 +78,9 @@ def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
         "chunks": sum(len(sentence.chunks or ()) for sentence in sentences),
         "trees": sum(sentence.has("tree") for sentence in sentences),
     }
+    for layer in layers.added:
+        if known := list(filter(layer.fits, sentences)):
+            counts[layer.name] = sum(1 for sentence in known for _ in layer.items(sentence))
     for name, sizes in ("sentence", lengths), ("argument", spans):
         if sizes:
             counts |= {f"median {name} length": median_low(sizes), f"longest {name}": max(sizes)}
@@ -85,15 +90,17 @@ def _counts(sentences: Sequence[Sentence], ceiling: Metric) -> dict[str, float]:
     return counts | ({"recall that chunks allow": tally.total.recall} if tally else {})
 
 
-def _faults(split: str, sentences: Sequence[Sentence]) -> list[Finding]:
+def _faults(split: str, sentences: Sequence[Sentence], layers: Layers) -> list[Finding]:
     expected = [
         layer
-        for layer in BUILT_IN
+        for layer in layers
         if any(sentence.has(layer) for sentence in sentences if sentence.props != [])
     ]
     findings: dict[str, Finding] = {}
     for sentence in sentences:
         faults = [f"sentences with no annotation of {layer}" for layer in expected if not sentence.has(layer)]
+        known = (layer for layer in layers.added if layer.has(sentence))
+        faults += [f"sentences with malformed {layer.name}" for layer in known if not layer.fits(sentence)]
         faults += [fault for prop in sentence.props or () for fault in _proposition_faults(prop)]
         if not sentence.words and not sentence.text:
             faults.append("empty sentences")

@@ -80,12 +80,12 @@ class Metric(Component):
     share: ClassVar[bool] = False  # it is one percentage, reported as recall, with no excess
 
     def items(self, sentence: Sentence) -> Iterable[Item]:
-        """What is counted in a sentence. One that lacks the layer has none."""
+        """What is counted in `sentence`, which has the layer, as pairs of a label and a key."""
         raise NotImplementedError
 
     def count(self, gold: Sentence, predicted: Sentence, tally: Tally) -> None:
-        """Add one pair of sentences to the tally."""
-        tally.match(self.items(gold), self.items(predicted))
+        """Add a `gold` sentence and the `predicted` one to `tally`. By default, equal items match."""
+        tally.match(self.items(gold), self.items(predicted) if predicted.has(self.layer) else ())
 
 
 def metrics_of(

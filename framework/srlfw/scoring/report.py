@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any
@@ -15,6 +15,7 @@ from srlfw.reading.sources import read
 from srlfw.scoring.metric import Counts, Metric, Tally, metrics_of
 from srlfw.scoring.mismatch import Scheme, mismatches
 from srlfw.scoring.pairing import paired
+from srlfw.sentences.layers import Layers
 from srlfw.sentences.sentence import Sentence
 
 _BELOW = ("words", "pos", "predicates")  # scored unasked only where they were found from raw text
@@ -82,6 +83,8 @@ def score_sentences(
     in_predicted: set[str] = set()
     sentences = unknown_propositions = 0
     resegmented, schemes = False, (Scheme(), Scheme())
+    faults: dict[str, SrlfwError] = {}
+    gold, predicted = (_well_formed(side, candidates, every, faults) for side in (gold, predicted))
     for truth, guess in paired(gold, predicted, every):
         sentences += 1
         resegmented |= guess.offsets is not None or "" in guess.words or "" in truth.words
@@ -99,6 +102,8 @@ def score_sentences(
     if not layers:
         below = [layer for layer in _BELOW if resegmented and layer in in_predicted]
         layers = list(dict.fromkeys([*below, *_shared_layers(every.in_order(in_gold), in_predicted)]))
+    for layer in filter(faults.__contains__, layers):
+        raise faults[layer]
     main = layers[-1]
     if not in_gold[main]:
         raise SrlfwError(f"no gold sentence has {main} to score against")
@@ -119,6 +124,20 @@ def score_sentences(
         left_out,
         warnings=list(mismatches(*schemes)) if "arguments" in layers else [],
     )
+
+
+def _well_formed(
+    sentences: Iterable[Sentence], names: Sequence[str], layers: Layers, faults: dict[str, SrlfwError]
+) -> Iterator[Sentence]:
+    """The sentences less any malformed layer. `faults` gets the first of each, in case that is scored."""
+    for sentence in sentences:
+        for name in names if sentence.extra else ():
+            try:
+                layers.check(sentence, [name])
+            except SrlfwError as error:
+                faults.setdefault(name, error)
+                sentence = sentence.without([name])
+        yield sentence
 
 
 def _shared_layers(gold: list[str], predicted: set[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias, TypeVar
 
 import msgspec
@@ -28,7 +29,8 @@ class Layer:
     """One kind of annotation. This base holds any JSON value, such as a label for the whole sentence.
 
     A layer is used as a class, with no instances. Its value is stored in `sentence.extra` under its
-    `name`, which is also its key in JSONL. None means unknown, which is not the same as empty.
+    `name`, which is also its key in JSONL. None means unknown, which is not the same as empty. A value
+    that refers to another layer does so by word numbers, which `moved` keeps right.
 
     Attributes:
         name: What recipes, templates and commands call it.
@@ -61,7 +63,7 @@ class Layer:
 
     @classmethod
     def fits(cls, sentence: Sentence) -> bool:
-        """Whether the layer is known and passes `check`. If not, its key is the user's own data."""
+        """Whether `sentence` has the layer and passes `check`. A key that fails is the user's own data."""
         try:
             if known := cls.has(sentence):
                 cls.check(sentence)
@@ -71,18 +73,40 @@ class Layer:
 
     @classmethod
     def moved(cls, value: Any, places: Places, length: int) -> Any:
-        """`value` over `length` other words, of which the old word i has become `places[i]`."""
+        """Renumber a value for the same text with other words, as when punctuation is hidden.
+
+        Args:
+            value: The value over the old words. It must not be changed.
+            places: For each old word, the range of new words that it became, which is empty if it is gone.
+            length: The number of new words.
+        """
         return value
 
     @classmethod
+    def merged(cls, first: Any, second: Any, start: int) -> Any:
+        """Join the values of two clauses. By default lists are added, and of other values the first stays.
+
+        Args:
+            first: The value of the words before `start`, moved onto the whole sentence.
+            second: The value of the words from `start` on, moved likewise.
+            start: The number of the second clause's first word.
+        """
+        return first + [item for item in second if item not in first] if isinstance(first, list) else first
+
+    @classmethod
     def items(cls, sentence: Sentence) -> Iterable[Item]:
-        """What is scored in `sentence`, unless a metric has the layer's name."""
+        """What is scored in `sentence`, as pairs of label and key, unless a metric has the same name."""
         return [(str(cls.get(sentence)), None)]
 
     @classmethod
     def by_word(cls, sentence: Sentence) -> Sequence[str]:
         """A string for each word of `sentence`, which templates read as `batch.column(name)`."""
         return [str(cls.get(sentence))] * len(sentence.words)
+
+    @classmethod
+    def example(cls, sentence: Sentence) -> Any:
+        """A made-up value for `sentence`, which has the earlier layers. `plugins check` trains on these."""
+        return "".join(sentence.pos or ())[:2]
 
 
 class WordLayer(Layer):
@@ -101,12 +125,23 @@ class WordLayer(Layer):
         return moved
 
     @classmethod
+    def merged(cls, first: list[Any], second: list[Any], start: int) -> list[Any]:
+        return first[:start] + second[start:]
+
+    @classmethod
     def items(cls, sentence: Sentence) -> Iterable[Item]:
-        return ((own, word) for word, own in enumerate(cls.get(sentence)) if sentence.words[word])
+        # Where gold and the prediction cut the text differently, a word goes on over the empty ones after it.
+        starts = (place for place, word in enumerate(sentence.words) if word)
+        values = cls.get(sentence)
+        return ((values[span[0]], span) for span in pairwise([*starts, len(values)]))
 
     @classmethod
     def by_word(cls, sentence: Sentence) -> Sequence[str]:
         return cls.get(sentence)
+
+    @classmethod
+    def example(cls, sentence: Sentence) -> list[str]:
+        return [word[0] for word in sentence.words]
 
 
 class SpanLayer(Layer):
@@ -130,6 +165,10 @@ class SpanLayer(Layer):
         return moved_spans(value, places)
 
     @classmethod
+    def merged(cls, first: list[Chunk], second: list[Chunk], start: int) -> list[Chunk]:
+        return first + second
+
+    @classmethod
     def items(cls, sentence: Sentence) -> Iterable[Item]:
         return ((span.label, (span.start, span.end)) for span in cls.get(sentence) or ())
 
@@ -142,9 +181,14 @@ class SpanLayer(Layer):
             tags[span.start] = f"B-{span.label}"
         return tags
 
+    @classmethod
+    def example(cls, sentence: Sentence) -> list[Chunk]:
+        phrases, tags = (chunk for chunk in sentence.chunks or () if chunk.label == "NP"), sentence.pos or []
+        return [Chunk(chunk.start, chunk.end, tags[chunk.end - 1]) for chunk in phrases]
+
 
 def store(sentence: Sentence, key: str, value: Any) -> None:
-    """Copies of a sentence share its `extra`, so that is replaced and never changed."""
+    """Set or remove a key of `extra`. Copies of a sentence may share that dict, so it is replaced."""
     if value is not None:
         sentence.extra = sentence.extra | {key: value}
     elif key in sentence.extra:
@@ -152,7 +196,7 @@ def store(sentence: Sentence, key: str, value: Any) -> None:
 
 
 def moved_spans(spans: list[Span], places: Places) -> list[Span]:
-    """A span that is left with no word is dropped."""
+    """The spans over new words. One that is left with no word is dropped."""
     replace = msgspec.structs.replace
     moved = (replace(s, start=places[s.start].start, end=places[s.end - 1].stop) for s in spans)
     return [span for span in moved if span.start < span.end]

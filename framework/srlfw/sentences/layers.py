@@ -33,7 +33,7 @@ class _Field(Layer):
 
     @classmethod
     def check(cls, sentence: Sentence) -> None:
-        """`Sentence.check` has done it."""
+        """Does nothing, since `Sentence.check` checks these layers as they are read."""
 
 
 class _Part(Layer):
@@ -121,6 +121,14 @@ class Dependencies(Layer):
         return DependencyTree(heads, value.relations and WordLayer.moved(value.relations, places, length))
 
     @classmethod
+    def merged(cls, first: DependencyTree, second: DependencyTree, start: int) -> DependencyTree:
+        """Each clause keeps its own root."""
+        relations = (
+            first.relations and second.relations and first.relations[:start] + second.relations[start:]
+        )
+        return DependencyTree(first.heads[:start] + second.heads[start:], relations)
+
+    @classmethod
     def items(cls, sentence: Sentence) -> Iterable[Item]:
         return zip(cls.by_word(sentence), enumerate(sentence.extra["dependency_heads"]), strict=True)
 
@@ -170,6 +178,10 @@ class Predicates(Layer):
             for p in value
             if places[p.predicate]
         ]
+
+    @classmethod
+    def merged(cls, first: list[Proposition], second: list[Proposition], start: int) -> list[Proposition]:
+        return first + second
 
 
 class Senses(_Part):
@@ -262,7 +274,7 @@ class Arguments(_Part):
 
 
 class Layers(Mapping[str, type[Layer]]):
-    """Layers by name, in the order in which stages usually give them: arguments come as late as they can."""
+    """Layers by name. Each follows those that it rests on, and arguments come as late as they can."""
 
     def __init__(self, layers: Iterable[type[Layer]]) -> None:
         waiting = sorted(layers, key=lambda layer: layer is Arguments)
@@ -297,8 +309,20 @@ class Layers(Mapping[str, type[Layer]]):
                 found[name] = None
         return list(found)
 
+    def with_bases(self, names: Iterable[str]) -> list[str]:
+        """These names, and those of all the layers that they rest on, in order."""
+        found = set(self.in_order(names))
+        for name, layer in reversed(self._named.items()):
+            found.update(layer.rests_on if name in found else ())
+        return self.in_order(found)
+
+    @property
+    def added(self) -> list[type[Layer]]:
+        """The layers that are not built in."""
+        return [layer for name, layer in self._named.items() if name not in BUILT_IN]
+
     def check(self, sentence: Sentence, names: Iterable[str]) -> None:
-        """Refuse a sentence in which one of these layers does not fit. Until it is used, a key is free."""
+        """Refuse a sentence in which one of the named layers is malformed. Other keys may hold anything."""
         for layer in map(self._named.__getitem__, names) if sentence.extra else ():
             try:
                 if layer.has(sentence):
@@ -312,13 +336,13 @@ BUILT_IN = Layers([Words, Tags, Lemmas, Dependencies, Predicates, Senses, Chunks
 
 @lru_cache(maxsize=256)
 def stored_as(name: str) -> type[Layer]:
-    """A sentence needs no registry to find a layer: any but the built-in ones is a key of its `extra`."""
+    """A layer that can get and set the value of this name. It needs no registry: a plugin's is in `extra`."""
     return BUILT_IN.get(name) or type(name, (Layer,), {"name": name})
 
 
 @lru_cache(maxsize=256)
 def to_drop(names: tuple[str, ...]) -> list[type[Layer]]:
-    """The layers that go when these do."""
+    """These layers, and the built-in ones that rest on them."""
     return list(map(stored_as, BUILT_IN.with_dependents(names)))
 
 

@@ -120,7 +120,7 @@ class Sentence:
         for prop in shown.props or ():
             prop.lemma = prop.particles = prop.extra = None
         shown.extra = {}
-        for layer in map(stored_as, layers) if self.extra and "words" in layers else ():
+        for layer in map(stored_as, layers) if self.extra else ():
             if not layer.has(shown) and (value := layer.get(self)) is not None:
                 layer.set(shown, value)
         return shown

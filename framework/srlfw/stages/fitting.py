@@ -1,10 +1,11 @@
 """Training one stage on what is annotated, and predicting its layers by cross-validation."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
 from itertools import compress
 
 from srlfw.errors import SrlfwError
+from srlfw.features.batch import Batch
 from srlfw.learning.learner import State
 from srlfw.parallel import map_threads
 from srlfw.reporting import Reporter
@@ -17,10 +18,24 @@ from srlfw.stages.stage import Context, Predictor, Stage
 _PARTS = {"arguments": "args", "senses": "roleset"}  # the layers that some propositions may lack
 
 
+def predict_batch(predictor: Predictor, outputs: Collection[str], batch: Batch) -> None:
+    """Predict a stage's `outputs`. A sentence keeps one that it had, unless another of them rests on that."""
+    layers = [batch.layers[name] for name in outputs] if len(outputs) > 1 else []
+    bases = {base for layer in layers for base in layer.rests_on}
+    free = (layer for layer in layers if layer.name not in bases)
+    had = [(layer, s, own) for layer in free for s in batch.sentences if (own := layer.get(s)) is not None]
+    for sentence in batch.sentences:
+        sentence.extra = sentence.extra.copy()  # the stage may write into it, and the input shares it
+    predictor.predict(batch)
+    for layer, sentence, own in had:
+        layer.set(sentence, own)
+
+
 def predict_into(predictor: Predictor, stage: Stage, targets: Sequence[Sentence], context: Context) -> None:
+    """Write the stage's layers into those of `targets` that have what it needs."""
     needed = stage.inputs
     for batch in batches(sentence for sentence in targets if sentence.has_all(needed)):
-        predictor.predict(context.batch(batch))
+        predict_batch(predictor, stage.outputs, context.batch(batch))
 
 
 def fit_annotated(

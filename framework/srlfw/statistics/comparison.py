@@ -55,9 +55,8 @@ def compare(
         raise SrlfwError(
             f"{files[0]} predicts {main}, and {files[1]} {reports[1].layer}; choose one with --layer"
         )
-    counts = [
-        SentenceCounts.counted(reports[0].metrics[main].count, main, list(paired(truths, s))) for s in systems
-    ]
+    count = reports[0].metrics[main].count
+    counts = [SentenceCounts.counted(count, main, list(paired(truths, s, registry.layers))) for s in systems]
     resampling = Resampling([own.by_sentence()[:, None] for own in counts], resamples)
     differences = {figure: resampling.difference(0, 1, figure) for figure in get_args(Figure)}
     return Comparison(

@@ -91,7 +91,9 @@ class CachingContext(Context):
         inputs: Sequence[Sentence], gold: Sequence[Sentence], folds: int,
     ) -> None:  # fmt: skip
         def columns() -> dict[str, bytes]:
-            return {key: msgspec.json.encode([getattr(s, key) for s in targets]) for key in SENTENCE_FIELDS}
+            values = {key: [getattr(s, key) for s in targets] for key in SENTENCE_FIELDS}
+            values["extra"] = [s.only(stage.outputs).extra for s in targets]  # the rest is not in the key
+            return {key: msgspec.json.encode(column) for key, column in values.items()}
 
         def changed_columns() -> dict[str, bytes]:
             before = columns()
@@ -103,12 +105,11 @@ class CachingContext(Context):
         for name, column in self.cache.remember(key, changed_columns).items():
             values = msgspec.json.decode(column, type=list[types[name]])  # type: ignore[valid-type]
             for sentence, value in zip(targets, values, strict=True):
-                setattr(sentence, name, value)
+                setattr(sentence, name, sentence.extra | value if name == "extra" else value)
 
     def _key(self, stage: Stage, gold: Sequence[Sentence], *shown: Sequence[Sentence]) -> str:
         """Layers that the stage does not read are left out, so that recipes which differ in them share it."""
-        read = {"words", *stage.outputs, *stage.inputs}
-        read |= {below for layer in read for below in self.layers[layer].rests_on}
+        read = self.layers.with_bases({"words", *stage.outputs, *stage.inputs})
         unread = [layer for layer in self.layers if layer not in read]
         data = [digest_sentences(sentence.without(unread) for sentence in sentences) for sentences in shown]
         data += [digest_sentences(gold), storage.content_key(self.frames, self.earlier).hex()]

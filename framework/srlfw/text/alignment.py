@@ -2,12 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate, pairwise, starmap
 
 from srlfw.sentences.annotations import PLACEHOLDER
-from srlfw.sentences.layer import WordLayer
-from srlfw.sentences.layers import BUILT_IN, Layers, Words
+from srlfw.sentences.layers import BUILT_IN, Layers, Trees, Words
 from srlfw.sentences.renumbering import renumbered
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.spacing import squeezed
@@ -57,17 +55,14 @@ def joined(parts: Sequence[Sentence], layers: Layers = BUILT_IN) -> Sentence:
     whole = Sentence(words, offsets=[], origin=parts[0].origin)
     trees: list[Tree | int] = []
     for part, start in zip(parts, accumulate((len(part.words) for part in parts), initial=0), strict=False):
-        end = start + len(part.words)
+        places = _places(range(start, (end := start + len(part.words)) + 1))
         # With the tree one level down, the words before it stay outside it.
-        lowered = replace(part, tree=part.tree and Tree(PLACEHOLDER, [part.tree]))
-        moved = renumbered(lowered, words[:end], _places(range(start, end + 1)), layers=layers)
+        tree = Trees.moved(Tree(PLACEHOLDER, [part.tree]), places, end) if part.tree else None
+        trees += tree.children[start:] if tree else range(start, end)
         for layer in layers.values():
-            if layer is not Words and layer.fits(moved) and isinstance(value := layer.get(moved), list):
-                if issubclass(layer, WordLayer):
-                    layer.set(whole, (layer.get(whole) or [PLACEHOLDER] * start) + value[start:])
-                else:
-                    layer.set(whole, (layer.get(whole) or []) + value)
-        trees += moved.tree.children[start:] if moved.tree else range(start, end)
+            if layer not in (Words, Trees) and layer.fits(part) and (own := layer.get(part)) is not None:
+                own, earlier = layer.moved(own, places, len(words)), layer.get(whole)
+                layer.set(whole, own if earlier is None else layer.merged(earlier, own, start))
     if any(part.tree for part in parts):
         whole.tree = Tree(PLACEHOLDER, trees, [] if parts[0].has("heads") else None)
     return whole
