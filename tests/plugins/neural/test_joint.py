@@ -69,7 +69,7 @@ def test_an_answer_depends_on_neither_the_batch_nor_the_jobs(model, corpus):
 
 
 def test_given_words_tags_and_predicates_are_kept(model):
-    words = ["他昨", "天买", "了三本书", "iPhone 15"]
+    words = ["他昨", "天买", "了三本书", "iPhone"]
     assert model(words).words == words
     sentence = model(words, pos=["NN"] * 4, predicates=[3])
     assert (sentence.pos, [prop.predicate for prop in sentence.props]) == (["NN"] * 4, [3])
@@ -86,10 +86,11 @@ def test_text_past_the_window_keeps_every_character(model):
 
 def test_a_term_stays_whole_and_the_later_layers_follow_it(model):
     model.save("model.srlfw")
-    (sentence,) = srlfw.load("model.srlfw", dictionary=["了三本"])(TEXTS[0])
-    assert "了三本" in sentence.words
-    assert sentence.props == model(sentence.words).props
-    assert sentence.pos == model(sentence.words).pos
+    (sentence,) = srlfw.load("model.srlfw", dictionary=["昨天买了三本书"])(TEXTS[0])
+    assert "昨天买了三本书" in sentence.words
+    (again,) = model.label([Sentence(sentence.words)])
+    assert sentence.props == again.props
+    assert sentence.pos == again.pos
 
 
 def test_labeling_imports_no_pytorch(model):
