@@ -7,7 +7,7 @@ from pydantic import Field
 
 from srlfw import Examples, Ints, LearnerContext, Scorer, SrlfwError, State
 from srlfw.plugins import Provenance
-from srlfw_neural.bilstm.learner import Thinc
+from srlfw_neural.bilstm.learner import HIDDEN, Thinc
 from srlfw_neural.sources import Source, provenance
 
 OTHER_LANGUAGES = "other"
@@ -30,6 +30,7 @@ class Encoder(Thinc):
         BY_LANGUAGE,
         description="A Hugging Face name or a folder, or a table of them by the start of the language's name",
     )
+    hidden: int = Field(HIDDEN, ge=1, le=4096, description="The LSTM's size in each direction")
     tuned_layers: int = Field(6, ge=0, description="How many of its top layers are fine-tuned; 0 is frozen")
     tuning_rate: float = Field(6e-5, gt=0, description="Their largest step size")
     epochs: int = Field(5, ge=1, description="The most passes over the data")

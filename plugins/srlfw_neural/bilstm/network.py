@@ -14,7 +14,7 @@ from srlfw import Examples, Features, Ints, Scores, State, Units
 from srlfw.arrays import Floats, rows_of
 from srlfw.kernels import Vocabulary
 from srlfw_neural.bilstm.layers import Input, Reader, beside_text, bilstm, dropout, each_unit, embed
-from srlfw_neural.bilstm.learner import Thinc
+from srlfw_neural.bilstm.learner import HIDDEN, Thinc
 
 SCORING_UNITS = 1000
 
@@ -47,7 +47,8 @@ class Network:
             made.set_param("b", np.zeros(outputs, np.float32))
             return each_unit(made)
 
-        size, width = options.hidden, 2 * options.hidden
+        size = self.hidden = options.hidden or HIDDEN
+        width = 2 * size
         forget_gates_open = np.tile(np.repeat(np.array([0, 1, 0, 0], np.float32), size), (2, 1, 1))
         first = embed(weights(max(1, len(vocabulary)), options.embedding, spread=0.2), columns)
         if reader:
@@ -75,6 +76,7 @@ class Network:
     @staticmethod
     def restored(options: Thinc, state: State, reader: Reader | None = None) -> Network:
         vocabulary, labels = Vocabulary(state["features"]), len(state["transitions"])
+        options = options.model_copy(update={"hidden": options.hidden or state["hidden"]})
         network = Network(options, vocabulary, state["columns"], labels, np.random.default_rng(0), reader)
         network.set_parameters(state["parameters"])
         network.transitions = state["transitions"]
@@ -84,6 +86,7 @@ class Network:
         return {
             "features": self.vocabulary.hashes,
             "columns": self.columns,
+            "hidden": self.hidden,
             "parameters": self.parameters(),
             "transitions": self.transitions.copy(),
             "reader": self.reader and self.reader.state(),

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
+from thinc.api import Adam, NumpyOps
 
 from srlfw import Learner, LearnerContext, Reporter
 from srlfw.kernels import Vocabulary, decode
+from srlfw_neural.bilstm.adam import adam
 from srlfw_neural.bilstm.layers import bilstm
 from srlfw_neural.bilstm.network import Network
 from support import examples_of
@@ -91,3 +93,25 @@ def test_training_stops_when_held_out_sequences_get_worse(registry):
         held_out=0.4,
     )
     assert 2 <= counter.epochs < 40
+
+
+def test_the_optimizer_steps_as_thincs_does():
+    random = np.random.default_rng(0)
+    ours, theirs = adam(0.01, NumpyOps()), Adam(0.01, beta2=0.98, grad_clip=0, use_averages=True)
+    own = random.standard_normal((5, 7), np.float32)
+    other = own.copy()
+    for gradient in random.standard_normal((20, 5, 7), np.float32):
+        own, other = ours((0, "W"), own, gradient.copy())[0], theirs((0, "W"), other, gradient.copy())[0]
+    assert own == pytest.approx(other, abs=1e-5)
+    assert ours.averages[0, "W"] == pytest.approx(theirs.averages[0, "W"], abs=1e-5)
+
+
+def test_only_a_size_that_is_not_given_follows_the_corpus(registry):
+    usual, given = registry.create(Learner, "thinc"), registry.create(Learner, SMALL)
+    assert [(o.hidden, o.learn_rate) for o in map(usual.sized_for, (100, 10**6))] == [
+        (48, 0.004),
+        (96, 0.002),
+    ]
+    assert given.sized_for(100) == given
+    examples = examples_of(np.arange(8).reshape(-1, 1) % 2, [4] * 2, ["no", "yes"])
+    assert fit(registry, examples, np.arange(8) % 2, hidden=None, epochs=1).emissions.shape == (8, 2)
