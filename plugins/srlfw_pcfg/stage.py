@@ -1,6 +1,8 @@
 """The parser as a stage. Its compiled parts load only when it is trained or used."""
 
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 from srlfw import Context, Predictor, Sentence, Stage, State
 from srlfw_pcfg.options import ParserOptions
@@ -12,6 +14,10 @@ class Pcfg(ParserOptions, Stage):
     name = "pcfg"
     slowness = 8
     gives = ("pos", "tree")
+
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        return [{"cycles": 1, "iterations": 4}]
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
         from srlfw_pcfg.training import fit

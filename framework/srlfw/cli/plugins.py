@@ -21,6 +21,9 @@ class Kind(StrEnum):
     template = "template"
     learner = "learner"
     strategy = "strategy"
+    stage = "stage"
+    layer = "layer"
+    format = "format"
 
 
 @app.callback(invoke_without_command=True)
@@ -75,11 +78,16 @@ def new(
     kind: Annotated[Kind, Option(case_sensitive=False, help="What it starts with.")] = Kind.template,
 ) -> None:
     """Write a working plugin to start from, with its tests and a recipe."""
-    from srlfw.kit.scaffolding import new_plugin
+    from srlfw.kit.scaffolding import commands_to_try, new_plugin
 
     folder = shlex.quote(f"./{new_plugin(name, kind.value)}")
     say(f"Wrote {folder}. Next:")
-    say(f"  pip install -e {folder} && srlfw plugins check {name} && srlfw run {folder}/recipe.toml", "bold")
+    steps = (
+        f"pip install -e {folder}",
+        f"srlfw plugins check {name}",
+        *commands_to_try(name, kind, f"{folder}/"),
+    )
+    say(f"  {' && '.join(steps)}", "bold")
 
 
 @app.command()
@@ -89,7 +97,7 @@ def check(
     ] = None,
     plugins: PluginFiles = None,
 ) -> None:
-    """Check that templates, learners and strategies keep their contracts."""
+    """Check that layers, templates, learners, strategies, stages and formats keep their contracts."""
     registry = registry_with(plugins)
     verdicts: Counter[str] = Counter()
     with reporting(bars=False):

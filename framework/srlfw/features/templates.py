@@ -20,7 +20,7 @@ from srlfw.arrays import ints, offsets_of
 from srlfw.errors import SrlfwError
 from srlfw.features.columns import Bag, Column, Texts
 from srlfw.features.table import Features
-from srlfw.features.units import Unit, Units
+from srlfw.features.units import Units
 from srlfw.plugins.component import Component, Scope, validate
 
 MAX_SHIFT = 1000
@@ -51,14 +51,18 @@ def template(*needs: str) -> Callable[[Callable[..., Column | Bag]], Template]:
     return lambda compute: Template(compute, needs, compute)
 
 
-def unit_template(*needs: str) -> Callable[[Callable[[Unit], Any]], Template]:
+def unit_template(*needs: str) -> Callable[[Callable[..., Any]], Template]:
     """Mark a plain function of one `Unit` as a template. It is easier to write, and slower to run.
 
     A float is a number, a list or set is a bag, and anything else is a category.
     """
 
-    def mark(describe: Callable[[Unit], Any]) -> Template:
-        return Template(lambda units: _column_of(list(map(describe, units.each()))), needs, describe)
+    def mark(describe: Callable[..., Any]) -> Template:
+        def compute(*given: Any) -> Column | Bag:
+            *group, units = given  # a group's method gets the group first
+            return _column_of([describe(*group, unit) for unit in units.each()])
+
+        return Template(compute, needs, describe)
 
     return mark
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import product
-from pathlib import Path
 from typing import NamedTuple, get_args
 
 import numpy as np
@@ -12,7 +11,8 @@ from srlfw.arrays import Ints
 from srlfw.features.batch import Batch
 from srlfw.features.table import Features
 from srlfw.features.units import Units
-from srlfw.kit.bench import require, stored, tables_of
+from srlfw.kit.common import reloaded, require
+from srlfw.kit.fixtures import Fixtures
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import (
     Examples,
@@ -27,7 +27,7 @@ from srlfw.learning.learner import (
 )
 from srlfw.learning.segments import Segments
 from srlfw.learning.tagging import spans_of, tag_grammar
-from srlfw.plugins.registry import Registry
+from srlfw.plugins.registry import Entry
 from srlfw.sentences.sentence import Sentence
 from srlfw.text.language import Language
 
@@ -41,7 +41,7 @@ class _ToyLanguage(Language):
 
 
 class Task(NamedTuple):
-    """Each word tells its own tag."""
+    """A toy task, in which each word always has the same tag."""
 
     examples: Examples
     answers: Ints
@@ -77,68 +77,67 @@ def _examples(texts: list[list[str]], structure: Structure) -> Examples:
     return Examples(describe(units), units, structure, labels, grammar, allowed, segments)
 
 
-class Trial(NamedTuple):
+class Case(NamedTuple):
     """A learner, trained on the toy task."""
 
     learner: Learner
-    taught: Task
-    fresh: Task
+    train: Task
+    test: Task
     state: State
 
     def fit_again(self, answers: Ints | None = None) -> State:
         return self.learner.fit(
-            self.taught.examples, self.taught.answers if answers is None else answers, LearnerContext(1)
+            self.train.examples, self.train.answers if answers is None else answers, LearnerContext(1)
         )
 
     def numbers(self, state: State) -> list[float]:
-        """All that decoding makes of the state's scores."""
-        labeling = Labeling(self.fresh.examples, self.learner.load(state)(self.fresh.examples))
+        """The labels and probabilities that the state gives the test sentences."""
+        labeling = Labeling(self.test.examples, self.learner.load(state)(self.test.examples))
         return [*labeling.path.ravel().tolist(), *labeling.probabilities().tolist()]
 
 
-def trials(thing: type[Learner], registry: Registry, scratch: Path) -> Iterator[Trial]:
-    for table, structure in product(tables_of(thing, scratch), get_args(Structure)):
-        learner = registry.create(Learner, table)
+def cases(entry: Entry, fixtures: Fixtures) -> Iterator[Case]:
+    for learner, structure in product(fixtures.configured(entry.thing), get_args(Structure)):
         if not learner.refusal(structure):
-            trial = Trial(learner, Task.random(structure, 0, 120), Task.random(structure, 1, 30), {})
-            yield trial._replace(state=trial.fit_again())
+            case = Case(learner, Task.random(structure, 0, 120), Task.random(structure, 1, 30), {})
+            yield case._replace(state=case.fit_again())
 
 
-def learns_a_toy_task(trial: Trial) -> None:
-    accuracy = trial.fresh.accuracy(trial.learner.load(trial.state))
-    require(accuracy >= MIN_ACCURACY, f"it got {accuracy:.0%} right, where each word tells its own label")
+def learns_a_toy_task(case: Case) -> None:
+    accuracy = case.test.accuracy(case.learner.load(case.state))
+    require(
+        accuracy >= MIN_ACCURACY, f"it got {accuracy:.0%} right, though each word always has the same label"
+    )
 
 
-def respects_constraints(trial: Trial) -> None:
-    examples = trial.fresh.examples
+def respects_constraints(case: Case) -> None:
+    examples = case.test.examples
     examples = replace(examples, allowed=examples.allowed & (np.arange(len(examples.labels)) != 0))
-    labeling = _checked_labeling(trial, examples)
+    labeling = _checked_labeling(case, examples)
     require(
         examples.labels[0] not in labeling.names(), "its scores are so large that they outweigh a constraint"
     )
 
 
-def repeats_under_a_seed(trial: Trial) -> None:
-    same = trial.numbers(trial.fit_again()) == trial.numbers(trial.state)
-    require(same, "two fits with one seed differ; draw all that is random from `training.seed`")
+def repeats_under_a_seed(case: Case) -> None:
+    same = case.numbers(case.fit_again()) == case.numbers(case.state)
+    require(same, "two fits with one seed differ; draw all that is random from `context.seed`")
 
 
-def survives_saving_and_loading(trial: Trial) -> None:
-    before, state, other = trial.numbers(trial.state), stored(trial.state), trial.taught.answers.copy()
+def survives_saving_and_loading(case: Case) -> None:
+    before, state, other = case.numbers(case.state), reloaded(case.state), case.train.answers.copy()
     labels = other if other.ndim == 1 else other[:, 2]
     labels[labels < 2] ^= 1
-    trial.fit_again(other)  # which shows up anything that `fit` keeps outside its state
-    require(trial.numbers(state) == before, "its scores differ once its state has been saved and loaded")
+    case.fit_again(other)  # which shows up anything that `fit` keeps outside its state
+    require(case.numbers(state) == before, "its scores differ once its state has been saved and loaded")
 
 
-def copes_with_empty_and_unseen_input(trial: Trial) -> None:
-    _checked_labeling(
-        trial, _examples([[], ["new"], [], ["never", "seen"], []], trial.fresh.examples.structure)
-    )
+def copes_with_empty_and_unseen_input(case: Case) -> None:
+    _checked_labeling(case, _examples([[], ["new"], [], ["never", "seen"], []], case.test.examples.structure))
 
 
-def _checked_labeling(trial: Trial, examples: Examples) -> Labeling:
-    scores, (units, labels) = trial.learner.load(trial.state)(examples), examples.allowed.shape
+def _checked_labeling(case: Case, examples: Examples) -> Labeling:
+    scores, (units, labels) = case.learner.load(case.state)(examples), examples.allowed.shape
     if isinstance(scores, SegmentScores):
         arrays = list(
             zip(scores, [(units, labels)] * 2 + [(units,), (examples.candidates.offsets[-1],)], strict=True)
@@ -154,7 +153,7 @@ def _checked_labeling(trial: Trial, examples: Examples) -> Labeling:
     return Labeling(examples, scores)
 
 
-CHECKS: list[Callable[[Trial], None]] = [
+CHECKS: list[Callable[[Case], None]] = [
     learns_a_toy_task,
     respects_constraints,
     repeats_under_a_seed,

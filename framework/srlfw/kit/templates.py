@@ -1,106 +1,112 @@
-"""The contract of a template, checked on the units of a strategy that it can describe."""
+"""The contract of a template, checked on words, or on the units of a strategy that has what it needs."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
-import numpy as np
-
-from srlfw.arrays import Ints
 from srlfw.features.table import Features
-from srlfw.features.templates import Templates
-from srlfw.kit.bench import CheckFailed, require
-from srlfw.kit.stages import Lesson
-from srlfw.learning.learner import Examples, Learner, LearnerContext, Scorer, Scores, State
+from srlfw.features.templates import Template, Templates
+from srlfw.features.units import Units
+from srlfw.kit import stages
+from srlfw.kit.common import CheckFailed, require
+from srlfw.kit.fixtures import FEW, Fixtures
+from srlfw.pipeline.pins import parts_of
 from srlfw.plugins.component import Scope
-from srlfw.plugins.registry import Registry
+from srlfw.plugins.registry import Entry
 from srlfw.sentences.sentence import Sentence
-from srlfw.stages.stage import Context, Predictor
-
-SENTENCES = 12
+from srlfw.stages.strategy import Strategy
 
 
-class _Listener(Learner):
-    """Keeps the features that it is asked to score."""
+class Case(NamedTuple):
+    """A template, with the units that it is to describe."""
 
-    name = "listener"
-    heard: list[Features]
-
-    def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
-        return {}
-
-    def load(self, state: State) -> Scorer:
-        def scorer(examples: Examples) -> Scores:
-            self.heard.append(examples.features)
-            return Scores(np.zeros(examples.allowed.shape, np.float32))
-
-        return scorer
-
-
-class Trial(NamedTuple):
-    """A strategy with that one template."""
-
-    predictor: Predictor
-    heard: list[Features]
-    context: Context
-    shown: list[Sentence]  # with all of gold
-    needs: set[str]
+    describe: Callable[[Sequence[Sentence]], list[Features]]
+    sentences: Sequence[Sentence]  # with all of gold
+    needs: Collection[str]  # the layers that the template and its units may read
 
     def values(self, sentences: Sequence[Sentence]) -> list[list[tuple[int, float]]]:
-        self.heard.clear()
-        self.predictor.predict(self.context.batch(deepcopy(sentences)))
+        """The features of each unit."""
         return [
             list(zip(table.hashes[start:end].tolist(), table.values[start:end].tolist(), strict=True))
-            for table in self.heard
+            for table in self.describe(sentences)
             for start, end in pairwise(table.offsets)
         ]
 
 
-def trials(name: str, registry: Registry, lessons: Iterable[Lesson]) -> Iterator[Trial]:
-    templates = Templates([name], Scope(registry))
-    needs = {need for template in templates.used.values() for need in template.needs}
-    traits = needs - templates.needs
-    fitting = (
-        it
-        for it in lessons
-        if traits <= set(it.strategy.unit_traits) and it.strategy.structure != "segments"
-        if traits or it.strategy.gives != "words"
+def cases(entry: Entry, fixtures: Fixtures) -> Iterator[Case]:
+    group = entry.thing.group if isinstance(entry.thing, Template) else entry.thing
+    for options in [{group.name: own} for own in fixtures.configured(group)] if group else [{}]:
+        templates = Templates([entry.name], Scope(fixtures.registry, template_options=options))
+        traits = {need for template in templates.used.values() for need in template.needs} - templates.needs
+        if traits <= {"predicate"}:
+            case = _on_words(templates, bool(traits), fixtures)
+        else:
+            case = _on_units_of(_strategy_with(traits, fixtures), templates, fixtures)
+        yield case._replace(needs=fixtures.context.layers.with_bases([*templates.needs, *case.needs]))
+
+
+def _on_words(templates: Templates, has_predicate: bool, fixtures: Fixtures) -> Case:
+    units_of = Units.around_predicates if has_predicate else Units.of_words
+    return Case(
+        lambda sentences: [templates.features(units_of(fixtures.context.batch(sentences)))],
+        fixtures.sentences[:FEW],
+        ["predicates" if has_predicate else "words"],
     )
-    if not (lesson := next(fitting, None)):
-        raise CheckFailed(f"no strategy's units have all that it needs: {', '.join(sorted(traits))}")
+
+
+def _on_units_of(trained: stages.TrainedStrategy, templates: Templates, fixtures: Fixtures) -> Case:
+    def describe(sentences: Sequence[Sentence]) -> list[Features]:
+        tables: list[Features] = []
+        context = replace(
+            fixtures.context, watch=lambda _, seen: tables.append(templates.features(seen.examples.units))
+        )
+        trained.strategy.load(trained.state, context).predict(context.batch(deepcopy(sentences)))
+        return tables
+
     # Where the strategy's own input has spans, those are its units, and stay.
-    has_spans = all(given.has("arguments") for given in lesson.inputs)
-    shown = [
+    has_spans = all(given.has("arguments") for given in trained.inputs)
+    sentences = [
         replace(truth, props=given.props if has_spans else truth.props, text=given.text)
-        for given, truth in zip(lesson.inputs[:SENTENCES], lesson.gold, strict=False)
+        for given, truth in zip(trained.inputs[:FEW], trained.gold, strict=False)
     ]
-    listener = _Listener.model_construct(heard=[])
-    strategy = lesson.strategy.model_copy(update={"templates": templates, "learner": listener})
-    predictor = strategy.load(strategy.fit(shown, lesson.gold[:SENTENCES], lesson.context), lesson.context)
-    yield Trial(
-        predictor,
-        listener.heard,
-        lesson.context,
-        shown,
-        set(strategy.inputs) | ({"arguments"} if has_spans else set()),
-    )
+    return Case(describe, sentences, [*trained.strategy.inputs, *["arguments"] * has_spans])
 
 
-def gives_the_same_with_gold_hidden(trial: Trial) -> None:
-    seen = trial.values(trial.shown)
+def _strategy_with(traits: set[str], fixtures: Fixtures) -> stages.TrainedStrategy:
+    """Of the strategies whose units have these traits, the one with the fewest others."""
+    found: list[tuple[int, str, Entry]] = []
+    for entry in (entry for entry in fixtures.registry if entry.kind == "strategy"):
+        with suppress(Exception):  # a broken strategy fails its own checks, and no template's
+            inner = (it for it in parts_of(fixtures.configured(entry.thing)) if isinstance(it, Strategy))
+            found += [(len(it.unit_traits), it.name, entry) for it in inner if traits <= set(it.unit_traits)]
+    if not found:
+        raise CheckFailed(
+            f"it needs {', '.join(sorted(traits))}, which no layer is and no strategy's units have"
+        )
+    _, name, entry = min(found, key=itemgetter(0))
+    trained = (own for case in fixtures.cases(entry, stages.cases) for own in case.strategies)
+    return next(own for own in trained if own.strategy.name == name)
+
+
+def gives_the_same_with_gold_hidden(case: Case) -> None:
+    seen = case.values(case.sentences)
     advice = "it reads a layer that it does not name in `template(...)`, or the answers"
     try:
-        hidden = trial.values([sentence.only(trial.needs) for sentence in trial.shown])
+        hidden = case.values([sentence.only(case.needs) for sentence in case.sentences])
     except Exception as error:
         raise CheckFailed(f"{advice}: {type(error).__name__}: {error}") from error
     require(hidden == seen, advice)
 
 
-def gives_the_same_in_any_batch(trial: Trial) -> None:
-    alone = [row for sentence in trial.shown for row in trial.values([sentence])]
-    require(alone == trial.values(trial.shown), "a unit's values depend on the other sentences of its batch")
+def gives_the_same_in_any_batch(case: Case) -> None:
+    alone = [row for sentence in case.sentences for row in case.values([sentence])]
+    require(
+        alone == case.values(case.sentences), "a unit's values depend on the other sentences of its batch"
+    )
 
 
-CHECKS: list[Callable[[Trial], None]] = [gives_the_same_with_gold_hidden, gives_the_same_in_any_batch]
+CHECKS: list[Callable[[Case], None]] = [gives_the_same_with_gold_hidden, gives_the_same_in_any_batch]

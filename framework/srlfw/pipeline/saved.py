@@ -68,6 +68,11 @@ class Saved(Stage):
         saved._registry = scope.registry
         return saved
 
+    @classmethod
+    def check_options(cls, folder: Path) -> list[dict[str, Any]]:
+        """None, since it only runs another stage, which has its own checks."""
+        return []
+
     @property
     def gives(self) -> frozenset[str]:  # type: ignore[override]
         return self.lent.stage.outputs

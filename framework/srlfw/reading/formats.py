@@ -42,6 +42,7 @@ class Format(Component):
         lossless: Whether it holds everything. If not, what is written is read back, to name what was lost.
         holds_raw_text: Whether it is prose, and so is taken only where no other format fits.
         is_drawn: Whether it is made for a terminal, so that its control characters are its own.
+        example: The text of a short file, by which `plugins check` tries a format that it cannot write.
     """
 
     kind = "format"
@@ -50,6 +51,7 @@ class Format(Component):
     lossless: ClassVar[bool] = False
     holds_raw_text: ClassVar[bool] = False
     is_drawn: ClassVar[bool] = False
+    example: ClassVar[str] = ""
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
@@ -58,6 +60,10 @@ class Format(Component):
             name, _, options = table.partition(":")
             table = dict(option.partition("=")[::2] for option in options.split(",")) | {"name": name}
         return super()._from_table(table, handler, scope)
+
+    @property
+    def can_read(self) -> bool:
+        return type(self).parse is not Format.parse
 
     def recognizes(self, lines: Sequence[str]) -> bool:
         """Whether a file looks like this format, from its first lines that are not blank."""

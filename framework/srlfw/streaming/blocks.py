@@ -57,7 +57,7 @@ class Block:
 
     def write(self, sentence: Sentence, target: Format) -> None:
         text = target.text(sentence)
-        if not target.lossless:
+        if not target.lossless and target.can_read:
             self.losses.compare(sentence, target.read_back(sentence, text))
         self.texts.append((sentence.origin.line if sentence.origin else 0, sentence.document, text))
         self.sentences += 1

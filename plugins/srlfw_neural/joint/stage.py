@@ -54,8 +54,9 @@ class Joint(Stage):
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
         from srlfw_neural.pretrained import write_random_encoder
 
-        write_random_encoder(folder)
-        return [{"pretrained": str(folder), "width": 8, "epochs": 1}]
+        write_random_encoder(folder, "".join(map(chr, range(0x4E00, 0xA000))), window=64, width=32)
+        quick = {"width": 64, "epochs": 10, "batch_pieces": 200, "learn_rate": 0.01, "dropout": 0}
+        return [{"pretrained": str(folder)} | quick]
 
     @property
     def gives(self) -> list[HeadName]:  # type: ignore[override]

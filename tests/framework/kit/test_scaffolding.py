@@ -5,15 +5,19 @@ from pathlib import Path
 
 import pytest
 
+from srlfw.cli.plugins import Kind
 
-@pytest.mark.parametrize("kind", ["template", "learner", "strategy"])
-def test_a_new_plugin_installs_and_passes_its_own_tests(cli, kind, tmp_path):
-    assert cli("plugins", "new", "My-idea", "--kind", kind).status == 0
-    install = ["pip", "install", "-q", "--no-build-isolation", "--no-index", "--target", "site", "./My-idea"]
-    for command in install, ["pytest", "-q", "My-idea"]:
+
+def test_new_plugins_install_and_pass_their_own_tests(cli, tmp_path):
+    for kind in Kind:
+        assert cli("plugins", "new", f"My-{kind}", "--kind", kind).status == 0
+    folders = [f"./My-{kind}" for kind in Kind]
+    install = ["pip", "install", "-q", "--no-build-isolation", "--no-index", "--target", "site", *folders]
+    path = os.pathsep.join([str(tmp_path / "site"), os.environ.get("PYTHONPATH", "")]).rstrip(os.pathsep)
+    for command in install, ["pytest", "-q", "--import-mode=importlib", *folders]:
         done = subprocess.run(
             [sys.executable, "-m", *command],
-            env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, capture_output=True, text=True,
+            env=os.environ | {"PYTHONPATH": path}, capture_output=True, text=True,
         )  # fmt: skip
         assert done.returncode == 0, done.stdout + done.stderr
     assert "skipped" not in done.stdout

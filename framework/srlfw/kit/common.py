@@ -1,14 +1,10 @@
-"""What the checks share."""
-
-from __future__ import annotations
+"""How a check fails, and what the checks of several kinds share."""
 
 from pathlib import Path
-from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any
+from tempfile import TemporaryDirectory
 
 from srlfw import storage
 from srlfw.learning.learner import State
-from srlfw.plugins.component import Component
 
 
 class CheckFailed(AssertionError):
@@ -20,13 +16,8 @@ def require(holds: object, otherwise: str) -> None:
         raise CheckFailed(otherwise)
 
 
-def tables_of(thing: type[Component], scratch: Path) -> list[dict[str, Any]]:
-    """The tables that the thing is checked under. Any files that they name are put under `scratch`."""
-    return [{thing.selector(): thing.name} | own for own in thing.check_options(Path(mkdtemp(dir=scratch)))]
-
-
-def stored(state: State) -> State:
-    """The state, as it comes back from a model file."""
+def reloaded(state: State) -> State:
+    """The state as it comes back from a model file."""
     with TemporaryDirectory() as folder:
         try:
             storage.save({"state": state}, Path(folder, "model"))
