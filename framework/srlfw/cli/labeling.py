@@ -1,6 +1,8 @@
 """`srlfw label` and `convert`."""
 
 import sys
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
@@ -21,6 +23,8 @@ from srlfw.cli.options import (
 )
 from srlfw.cli.terminal import reporting, say
 from srlfw.files import STANDARD_INPUT, refuse_to_overwrite
+
+LARGE_BYTES = 50_000  # of input, past which workers are sure to be needed
 
 
 def label(
@@ -55,24 +59,39 @@ def label(
 
     A run with --out that was cut short goes on where it stopped.
     """
-    from srlfw.cli.readable import Readable
+    from srlfw.streaming.workers import Workers
+    from srlfw.text.dictionary import read_terms
 
     files = files or [STANDARD_INPUT]
     refuse_to_overwrite(out or sys.stdout, dictionary)
-    with reporting() as reporter:
-        loaded = srlfw.load(model, dictionary=dictionary or (), plugins=plugins or (), reporter=reporter)
     on_terminal = out is None and sys.stdout.isatty()
-    is_typed = STANDARD_INPUT in files and sys.stdin.isatty()
-    if is_typed:
-        say("Type a sentence and press Enter. Ctrl-D ends.", "dim")
     readable = on_terminal and to is None
-    with reporting(not on_terminal and not is_typed) as reporter:
-        srlfw.label_file(
-            loaded, files, out or sys.stdout, format=format, encoding=encoding, column=column,
-            to=Readable(glossary=loaded.glossary) if readable else to, keep=keep or (), replace=replace or (),
-            min_confidence=min_confidence, jobs=1 if readable else jobs, keep_going=keep_going,
-            markers=markers, any_script=any_script, reporter=reporter,
-        )  # fmt: skip
+    terms = read_terms(dictionary or ())
+    load = partial(srlfw.load, model, dictionary=terms, plugins=plugins or ())
+    with Workers(1 if readable else jobs, load) as workers:
+        if len(files) > 1 or (files != [STANDARD_INPUT] and _is_large(Path(files[0]))):
+            workers.start_now()
+        with reporting() as reporter:
+            loaded = load(reporter=reporter)
+        if is_typed := STANDARD_INPUT in files and sys.stdin.isatty():
+            say("Type a sentence and press Enter. Ctrl-D ends.", "dim")
+        with reporting(not on_terminal and not is_typed) as reporter:
+            srlfw.label_file(
+                loaded, files, out or sys.stdout, format=format, encoding=encoding, column=column,
+                to=_readable(loaded) if readable else to, keep=keep or (), replace=replace or (),
+                min_confidence=min_confidence, markers=markers, jobs=workers, keep_going=keep_going,
+                any_script=any_script, reporter=reporter,
+            )  # fmt: skip
+
+
+def _is_large(path: Path) -> bool:
+    return path.is_dir() or path.stat().st_size > LARGE_BYTES
+
+
+def _readable(model: "srlfw.Model") -> "srlfw.Format":
+    from srlfw.cli.readable import Readable
+
+    return Readable(glossary=model.glossary)
 
 
 def convert(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from importlib.metadata import version
 from itertools import chain, tee
 from pathlib import Path
@@ -25,7 +26,7 @@ from srlfw.streaming.blocks import Block, Choices, Labeler, own_keys
 from srlfw.streaming.inputs import Work, files_in, in_scripts, work_of
 from srlfw.streaming.journal import Journal, journal_of
 from srlfw.streaming.output import Table, output_format, texts_of, write
-from srlfw.streaming.workers import block_characters, labeled_blocks
+from srlfw.streaming.workers import Workers, block_characters
 from srlfw.text.language import Language
 
 BLOCK_WORDS = 1000
@@ -73,7 +74,7 @@ def label_file(
     min_confidence: float = 0,
     markers: bool = True,
     any_script: bool = False,
-    jobs: int = 1,
+    jobs: int | Workers = 1,
     keep_going: bool = False,
     reporter: Reporter | None = None,
 ) -> None:
@@ -94,7 +95,7 @@ def label_file(
         min_confidence: Less confident arguments are left out.
         markers: Whether a table's cells keep markers such as 被, 把 and "by".
         any_script: Whether to label input that is mostly in none of the model's scripts.
-        jobs: How many processes to use.
+        jobs: How many processes to use, or some that have been started.
         keep_going: Whether a bad record becomes an error record. The error is raised once all is written.
         reporter: Hears notes and progress.
     """
@@ -127,35 +128,32 @@ def label_file(
         opened = stack.enter_context(closing(sources()))  # type: ignore[type-var]
         work = work_of(chain([next(opened)], opened), block_characters(model))
         work = work if any_script else in_scripts(work, model.scripts)
+        workers = jobs if isinstance(jobs, Workers) else stack.enter_context(Workers(jobs, lambda: model))
+        label = partial(workers.label, labeler)
         if is_kept:
             journal = stack.enter_context(journal_of(Path(out).resolve()))  # type: ignore[arg-type]
-            _fill(journal, labeler, work, jobs, reporter, table.learn if table else lambda _: None)
-            blocks = errors.watch(journal.blocks())
+            blocks = _resumed(journal, _settings(labeler), work, label, keep_going, reporter)
         else:
-            blocks = errors.watch(_tracked(labeled_blocks(labeler, work, jobs), "Labeling", reporter))
+            blocks = _tracked(label(work), "Labeling", reporter)
+        blocks = errors.watch(stack.enter_context(closing(blocks)))
         if not table:
             parts = texts_of(blocks, writer, reporter)
-        elif is_kept:
-            table.declared = _declared_types(files, readers)
-            parts = table.parts(blocks)
-        elif (
-            len(files) == 1 and model.roles and _has_fixed_columns(readers[0]) and not table.target.is_binary
-        ):
+        elif len(files) == 1 and model.roles and _starts_at_once(readers[0], table.target):
             parts = table.after_the_first(blocks)
         else:
-            table.declared = _declared_types(files, readers) if len(files) == 1 else {}
-            parts = table.after_all(blocks)
+            parts = table.after_all(blocks, journal if is_kept else None, lambda: _types(files, readers))
         write(parts, writer, out)
     if errors.count:
         names = ", ".join(map(display_name, paths[:3])) + ", ..." * (len(paths) > 3)
         raise SrlfwError(f"{errors.count:,} of the records of {names} could not be labeled; the rest were")
 
 
-def _has_fixed_columns(reader: Format) -> bool:
-    return reader.holds_raw_text or isinstance(reader, TableFormat)
+def _starts_at_once(reader: Format, target: TableFormat) -> bool:
+    """Whether the first record shows all the input's columns, and their types do not matter."""
+    return (reader.holds_raw_text or isinstance(reader, TableFormat)) and not target.is_binary
 
 
-def _declared_types(files: Sequence[PathLike], readers: Sequence[Format]) -> dict[str, Any]:
+def _types(files: Sequence[PathLike], readers: Sequence[Format]) -> dict[str, Any]:
     """The types of the columns on which all the files agree."""
     first, *rest = (
         reader.column_types(path) if isinstance(reader, TableFormat) else {}
@@ -164,35 +162,39 @@ def _declared_types(files: Sequence[PathLike], readers: Sequence[Format]) -> dic
     return {name: own for name, own in first.items() if all(it.get(name) == own for it in rest)}
 
 
-def _fill(
-    journal: Journal,
-    labeler: Labeler,
-    work: Iterator[Work],
-    jobs: int,
-    reporter: Reporter,
-    show: Callable[[Block], None],
-) -> None:
-    """Label the blocks that the journal lacks: all from the first whose input or settings have changed."""
+def _settings(labeler: Labeler) -> bytes:
+    """A hash of all, besides the input, that a block depends on."""
     model = labeler.model
     code = version("srlfw"), sorted({(entry.package, entry.version) for entry in model.registry})
-    settings = content_key(model.content, model.terms, labeler.writer.table(), labeler.choices, code)
+    return content_key(model.content, model.terms, labeler.writer.table(), labeler.choices, code)
+
+
+def _resumed(
+    journal: Journal,
+    settings: bytes,
+    work: Iterator[Work],
+    label: Callable[[Iterator[Work]], Iterator[Block]],
+    with_errors: bool,
+    reporter: Reporter,
+) -> Generator[Block]:
+    """The journal's blocks, up to the first whose input or settings have changed, and then new ones."""
     keyed: Iterator[tuple[bytes, Work]] = (
         (content_key(settings, own.source, own.reader.table(), repr(own.records)), own) for own in work
     )
     done = 0
     for key, own in keyed:
-        if not (block := journal.skip(key, with_errors=labeler.keep_going)):
+        if not (block := journal.skip(key, with_errors)):
             keyed = chain([(key, own)], keyed)
             break
-        show(block)
+        yield block
         done += len(own.records)
     if done:
         reporter.note(f"Resuming: an earlier run has labeled the first {done:,} records.")
     keyed, again = tee(keyed)
-    blocks = _tracked(labeled_blocks(labeler, (own for _, own in keyed), jobs), "Labeling", reporter)
+    blocks = _tracked(label(own for _, own in keyed), "Labeling", reporter)
     for block, (key, _) in zip(blocks, again, strict=True):
         journal.add(key, block)
-        show(block)
+        yield block
 
 
 class _Errors:
@@ -210,7 +212,7 @@ class _Errors:
             yield block
 
 
-def _tracked(blocks: Iterable[Block], doing: str, reporter: Reporter) -> Iterator[Block]:
+def _tracked(blocks: Iterable[Block], doing: str, reporter: Reporter) -> Generator[Block]:
     task = reporter.start(f"{doing} sentences", None)
     try:
         for block in blocks:

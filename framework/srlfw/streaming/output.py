@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -76,40 +76,48 @@ class Table:
         target: Its format.
         language: The language, which orders the roles.
         roles: The roles that get a column.
-        declared: The types that the input's files give their columns.
         own: The name of the type of each of the input's own columns, as its values show it.
     """
 
     target: TableFormat
     language: Language
     roles: set[str] = field(default_factory=set)
-    declared: Mapping[str, Any] = field(default_factory=dict)
     own: dict[str, str] = field(default_factory=dict)
-
-    def learn(self, block: Block) -> None:
-        """Take in any further columns that the block has."""
-        add_types(self.own, block.own_columns.items())
-        self.roles |= block.roles
 
     def after_the_first(self, blocks: Iterator[Block]) -> Iterator[Any]:
         """The file's parts as the blocks come, where the first block with rows shows all the columns."""
         first = next((block for block in blocks if block.rows), Block())
-        self.learn(first)
-        yield from self.parts(chain([first], blocks))
+        self._learn(first)
+        yield from self._parts(chain([first], blocks), {})
 
-    def after_all(self, blocks: Iterable[Block]) -> Iterator[Any]:
-        """The file's parts once all the blocks have come. They wait in a temporary file."""
+    def after_all(
+        self,
+        blocks: Iterable[Block],
+        journal: Journal | None = None,
+        declared: Callable[[], Mapping[str, Any]] = dict,
+    ) -> Iterator[Any]:
+        """The file's parts once all the blocks have come.
+
+        Args:
+            blocks: The blocks.
+            journal: One that the blocks are kept in. By default they wait in a temporary file.
+            declared: Gives, by then, the types that the input's files declare for their columns.
+        """
         with TemporaryFile() as file:
-            journal = Journal(file)
+            kept = journal or Journal(file)
             for block in blocks:
-                self.learn(block)
-                journal.add(b"", block)
-            yield from self.parts(journal.blocks())
+                self._learn(block)
+                if not journal:
+                    kept.add(b"", block)
+            yield from self._parts(kept.blocks(), declared())
 
-    def parts(self, blocks: Iterable[Block]) -> Iterator[Any]:
-        """The file's parts, for blocks whose columns have been learned."""
+    def _learn(self, block: Block) -> None:
+        add_types(self.own, block.own_columns.items())
+        self.roles |= block.roles
+
+    def _parts(self, blocks: Iterable[Block], declared: Mapping[str, Any]) -> Iterator[Any]:
         added = columns_of(role_columns(self.roles, self.language))
-        types = [self.declared.get(column, TYPES[name]) for column, name in self.own.items()]
+        types = [declared.get(column, TYPES[name]) for column, name in self.own.items()]
         columns = dict(zip(named_apart(self.own, added), types, strict=True)) | added
         return self.target.write_table(columns, (_cells(block, [*self.own], [*added]) for block in blocks))
 

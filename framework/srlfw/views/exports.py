@@ -5,11 +5,11 @@ import io
 import re
 from collections.abc import Iterable
 
+from srlfw.reporting import never_a_formula
 from srlfw.views.charts import one_line
 from srlfw.views.table import Table, Value
 
 CSV_DECIMALS = 6
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")  # an underscore within a word is plain
 _LATEX = str.maketrans(
     {character: "\\" + character for character in "&%$#_{}"}
@@ -29,7 +29,7 @@ def to_csv(table: Table) -> str:
 
 def _csv_value(value: Value) -> Value:
     if isinstance(value, str):
-        return ("'" if _FORMULA.match(value) else "") + one_line(value)
+        return never_a_formula(one_line(value))
     return None if value is None else round(value, CSV_DECIMALS)
 
 

@@ -103,6 +103,7 @@ def test_a_killed_command_resumes_with_nothing_lost_or_doubled(cli, text_run):
         json.loads(line)["input_line"] for line in gzip.decompress(Path("out.gz").read_bytes()).splitlines()
     ]
     assert lines == [line for line in range(1, 8001) for _ in range(2)]
+    assert [path.name for path in Path().iterdir() if path.is_file()] == ["out.gz"]
 
 
 def test_keep_going_puts_an_error_record_in_each_bad_lines_place(cli, sample_run):
