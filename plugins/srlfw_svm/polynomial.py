@@ -1,8 +1,10 @@
 """Models with a degree-2 polynomial kernel, whose training time is linear in the corpus."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
+from srlfw import Examples, Features, Ints, LearnerContext, Scores, State, StepScores
 from srlfw.arrays import Floats, Hashes
 from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary
@@ -16,6 +18,7 @@ from srlfw_svm.segments import edge_outputs, fit_segments, output_count, segment
 from srlfw_svm.sequence import fit_sequences
 
 MIN_TABLE_BITS = 20
+MOSTLY_KEPT = 0.99
 PAIRS_PER_WEIGHT = 8  # most pairs recur, so the table can be smaller than their number
 
 
@@ -55,7 +58,7 @@ class PairModel:
             self.bits, self.original = earlier["bits"], _original_labels(earlier)
         else:
             self.vocabulary = Vocabulary.of(features, min_count)
-            features = self.vocabulary.filter(features)
+            features = _without_rare(features, self.vocabulary)
             wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
             self.bits, self.original = min(max_bits, max(MIN_TABLE_BITS, wanted.bit_length())), labels
         self.pairs, self.codes = pairs_of(features, history, self.bits), label_codes(labels, multiclass)
@@ -79,7 +82,8 @@ class PairModel:
     def fit_sequences(self, answers: Ints, schedule: Schedule, context: LearnerContext) -> State:
         """Train with a margin around each whole sequence."""
         # The kernel is divided by a typical unit's K(x, x), so that `c` suits any number of templates.
-        typical = float(1 + np.square(self.pairs.values).sum(dtype=float) / len(self.examples.units)) ** 2
+        squares = np.einsum("i,i", self.pairs.values, self.pairs.values, dtype=float)
+        typical = float(1 + squares / len(self.examples.units)) ** 2
         common = self.pairs, self.examples, answers, typical, schedule, context
         if self.examples.structure == "segments":
             fit_segments(self.table, self.edges, *common)
@@ -106,6 +110,14 @@ class PairModel:
             "history": self.history,
             "transitions": transitions,
         }
+
+
+def _without_rare(features: Features, vocabulary: Vocabulary) -> Features:
+    """Where few features are rare, they only get the value 0, which spares a copy of all the others."""
+    is_kept = vocabulary.numbers(features.hashes) >= 0
+    if np.count_nonzero(is_kept) < MOSTLY_KEPT * len(is_kept):
+        return vocabulary.filter(features)
+    return replace(features, values=features.values * is_kept)
 
 
 def _original_labels(state: State) -> int:

@@ -6,10 +6,10 @@ training, a sentence consults only the other folds.
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import pairwise
 from typing import ClassVar, Self
 
 import numpy as np
@@ -36,19 +36,24 @@ class Lexicon:
     def of(keys: Hashes, values: Sequence[str], folds: Ints) -> Lexicon:
         """Each fold's row leaves that fold out. One more row, the last, knows all."""
         distinct, numbers = np.unique(keys, return_inverse=True)
-        seen: defaultdict[int, defaultdict[int, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-        for (number, fold, value), n in Counter(
-            zip(numbers.tolist(), folds.tolist(), values, strict=True)
-        ).items():
-            seen[number][fold][value] = n
-        entries = {UNKNOWN: 0}
-        codes = np.zeros((FOLDS + 1, len(distinct)), np.int64)
-        for number, by_fold in seen.items():
-            whole = sum(by_fold.values(), Counter[str]())
-            codes[:, number] = entries.setdefault(_entry(whole), len(entries))
-            for fold, own in by_fold.items():
-                codes[fold, number] = entries.setdefault(_entry(whole - own), len(entries))
-        return Lexicon(distinct, codes, list(entries))
+        labels = Texts.from_strings(values)
+        width, numbered = len(labels.vocabulary), {UNKNOWN: 0}
+        pairs, pair_of = np.unique(numbers * width + labels.codes, return_inverse=True)
+        counts = np.zeros((len(pairs), FOLDS + 1), np.int64)  # [a key with a value, fold]
+        np.add.at(counts, (pair_of, folds), 1)
+        others = (counts.sum(axis=1, keepdims=True) - counts).tolist()
+        names = [labels.vocabulary[code] for code in (pairs % width).tolist()]
+
+        @cache  # most keys are rare, and have the same counts as many others
+        def code(*own: tuple[str, int]) -> int:
+            return numbered.setdefault(_entry(dict(own)), len(numbered))
+
+        bounds = pairwise((pairs // width).searchsorted(np.arange(len(distinct) + 1)).tolist())
+        codes = [
+            [code(*zip(names[start:end], fold, strict=True)) for fold in zip(*others[start:end], strict=True)]
+            for start, end in bounds
+        ]
+        return Lexicon(distinct, np.array(codes, np.int64).reshape(-1, FOLDS + 1).T.copy(), list(numbered))
 
     def after(self, earlier: Lexicon) -> Lexicon:
         """With all of `earlier` too. Its words keep their entries, on which far more was trained.
@@ -69,8 +74,8 @@ class Lexicon:
         return self._codes[folds % len(self._codes), places] * (self._keys[places] == keys)
 
 
-def _entry(counts: Counter[str]) -> str:
-    least = MIN_SHARE * counts.total()
+def _entry(counts: dict[str, int]) -> str:
+    least = max(1, MIN_SHARE * sum(counts.values()))
     ranked = sorted((-n, value) for value, n in counts.items() if n >= least)
     return " ".join(value for _, value in ranked[:MAX_VALUES]) or UNKNOWN
 

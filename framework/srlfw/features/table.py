@@ -37,10 +37,12 @@ class Features:
                 plain[len(plain_numbers)] = feature_hashes(names[number], column.hashes)
                 plain_numbers.append(number)
         width = len(plain_numbers)
+        hashes = plain[:width].T.ravel()
+        del plain  # before the other arrays are made, since a corpus's can take gigabytes
         table = Features(
             names,
             np.arange(rows + 1) * width,
-            plain[:width].T.ravel(),
+            hashes,
             np.ones(rows * width, np.float32),
             np.tile(np.array(plain_numbers, np.int16), rows),
         )

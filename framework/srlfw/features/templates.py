@@ -147,8 +147,9 @@ class Templates(list[str]):
         return Features.of(self.names, columns, len(units))
 
     def columns(self, units: Units) -> Iterator[Column | Bag]:
-        """The column of each feature. A term that several share is computed once."""
+        """The column of each feature. A term that several share is computed once, and kept no longer."""
         known: dict[tuple[str, int], Column | Bag] = {}
+        last_use = {term.name: feature for feature in self.conjunctions for term in feature}
         for feature in self.conjunctions:
             for name, shift in feature:
                 if (name, 0) not in known:
@@ -156,6 +157,7 @@ class Templates(list[str]):
                 if (name, shift) not in known:
                     known[name, shift] = units.shift(known[name, 0], shift)
             yield reduce(and_, map(known.__getitem__, feature))
+            known = {term: column for term, column in known.items() if last_use[term[0]] is not feature}
 
 
 def _resolve(expressions: list[str], info: ValidationInfo) -> Templates:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 Numbers = NDArray[np.int32]
 
+SORTED_AT_ONCE = 1 << 22  # sorting copies, and a corpus's hashes can take gigabytes
+
 
 class Vocabulary:
     """A feature's number is its place in `hashes`, which is all that a model need store."""
@@ -29,8 +31,11 @@ class Vocabulary:
 
     @staticmethod
     def of(features: Features, min_count: int = 1) -> Vocabulary:
-        hashes, counts = np.unique(features.hashes, return_counts=True)
-        return Vocabulary(hashes[counts >= min_count])
+        """The features that occur at least `min_count` times."""
+        blocks = np.array_split(features.hashes, 1 + len(features.hashes) // SORTED_AT_ONCE)
+        found, counts = zip(*(np.unique(block, return_counts=True) for block in blocks), strict=True)
+        hashes, numbers = np.unique(np.concatenate(found), return_inverse=True)
+        return Vocabulary(hashes[np.bincount(numbers, np.concatenate(counts)) >= min_count])
 
     def __len__(self) -> int:
         return len(self.hashes)

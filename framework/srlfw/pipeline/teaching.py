@@ -19,6 +19,10 @@ from srlfw.stages.batching import batches
 from srlfw.stages.stage import Context
 from srlfw.text.conventions import Conventions
 
+# Training holds all its sentences' features, so the teacher stops at whichever of these is more.
+MAX_WORDS = 2_000_000
+MAX_TIMES_CORPUS = 10
+
 
 def read_unlabeled(file: PathLike, registry: Registry) -> Iterator[Sentence]:
     """Stream a file that is raw text, unless it is plainly something else."""
@@ -47,7 +51,8 @@ def taught_by(
         )
     layers = {"words", *recipe.given, *recipe.predicts}
     known = {_letters(sentence, context) for sentence in chain(gold, *corpus.splits.values())}
-    left_out = 0
+    room = max(MAX_WORDS, MAX_TIMES_CORPUS * sum(len(sentence.words) for sentence in gold))
+    left_out = words = 0
 
     def unknown(sentences: Iterable[Sentence]) -> Iterator[Sentence]:
         nonlocal left_out
@@ -64,6 +69,9 @@ def taught_by(
         if not taught:
             _check_conventions(batch, gold, layers, corpus.name)
         taught += (s.only(layers) for s in unknown(as_stages_see(batch, recipe, conventions, context)))
+        if (words := words + sum(len(sentence.words) for sentence in batch)) > room:
+            context.reporter.note(f"To bound memory, only the first {words:,} unlabeled words are used.")
+            break
     if not taught:
         raise SrlfwError(f"the unlabeled text has no sentence that {corpus.name} lacks")
     repeats = f", and left out {left_out:,} that {corpus.name} has" * bool(left_out)

@@ -1,6 +1,7 @@
 """Training on a teacher's labels, and what a model records of its sources."""
 
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -76,3 +77,12 @@ def test_a_model_is_not_scored_on_what_its_teacher_or_its_earlier_self_trained_o
             srlfw.run("zh_text", leaky, **options)
         with pytest.raises(SrlfwError, match="are training sentences too"):
             srlfw.evaluate(srlfw.train(text_run.model.recipe, small, **options), leaky)
+
+
+def test_endless_text_is_read_only_up_to_the_limit(small, text_run, monkeypatch):
+    monkeypatch.setattr("srlfw.pipeline.teaching.MAX_WORDS", 0)
+    monkeypatch.setattr("srlfw.stages.batching.BATCH_UNITS", 500)
+    numbers = count()
+    texts = (f"{number}家{NEW[0]}" for number in numbers)
+    srlfw.train(srlfw.load_recipe("fast"), small, teacher=text_run.model, unlabeled=texts)
+    assert len(small.split("train")) < next(numbers) < 40 * len(small.split("train"))
