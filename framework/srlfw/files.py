@@ -23,10 +23,14 @@ from typing import IO, Any, TypeAlias
 
 from srlfw.errors import SrlfwError
 
+__all__ = ["MAX_LINE_CHARACTERS", "PathLike", "open_bytes", "read_lines", "read_toml", "replacing"]
+
 PathLike: TypeAlias = str | os.PathLike[str]
+"""A path, as a string or a `Path`."""
 
 STANDARD_INPUT = "-"
 MAX_LINE_CHARACTERS = 50_000_000
+"""The most characters that a line of a file may have."""
 COMPRESSED: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 CHUNK_BYTES = 1 << 14
 
@@ -54,14 +58,14 @@ def plain_suffix(path: PathLike) -> str:
 
 @contextmanager
 def open_bytes(path: PathLike) -> Iterator[IO[bytes]]:
-    """A file, a compressed file or standard input."""
+    """Open `path`, which is a file, a compressed file, or `-` for standard input."""
     with ExitStack() as stack:
         opener = COMPRESSED.get(Path(path).suffix.lower(), open)
         yield sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(opener(path, "rb"))
 
 
 def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
-    """The lines of a file, a compressed file or standard input, as `decode_lines` gives them."""
+    """The lines of `path`, which `open_bytes` opens. The `encoding` is recognized unless it is given."""
     with open_bytes(path) as stream:
         yield from decode_lines(stream, display_name(path), encoding)
 
@@ -145,6 +149,7 @@ def _encoding_of(start: bytes) -> str:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
+    """The table in the TOML file at `path`."""
     try:
         return tomllib.loads("".join(read_lines(path)))
     except tomllib.TOMLDecodeError as error:

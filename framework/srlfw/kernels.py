@@ -1,4 +1,4 @@
-"""The public API's compiled half. Importing it loads Numba, so a plugin does that inside `fit` and `load`."""
+"""Compiled routines for learners. Importing them loads Numba, so do that inside `fit` and `load`."""
 
 from srlfw.learning.chain import best_paths, constrain, viable_labels, viterbi
 from srlfw.learning.decoding import decode

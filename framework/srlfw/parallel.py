@@ -14,6 +14,8 @@ from itertools import chain, pairwise
 from threading import Thread
 from typing import TypeVar
 
+__all__ = ["map_threads"]
+
 T = TypeVar("T")
 R = TypeVar("R")
 
@@ -88,7 +90,10 @@ def map_with_helpers(
 
 
 def map_threads(work: Callable[[T], R], items: Iterable[T], jobs: int) -> Iterator[R]:
-    """For work that spends its time in NumPy or in `nogil` kernels."""
+    """Yield what `work` makes of each of `items`, in order, from `jobs` threads.
+
+    It is faster only for work that spends its time in NumPy or in kernels.
+    """
     if jobs == 1:
         yield from map(work, items)
         return

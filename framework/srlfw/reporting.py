@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sized
 from typing import TypeVar
 
+__all__ = ["never_a_formula"]
+
 T = TypeVar("T")
 
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -16,28 +18,28 @@ def printable(text: object) -> str:
 
 
 def never_a_formula(cell: str) -> str:
-    """The text of a cell, after an apostrophe if a spreadsheet would otherwise run it."""
+    """The text of a `cell`, after an apostrophe if a spreadsheet would otherwise run it."""
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 class Reporter:
-    """Ignores everything. Subclass it to show notes and progress."""
+    """Receives notes and progress, and ignores them. Subclass it to show them."""
 
     def note(self, message: str) -> None:
-        """Something that the user should know, such as data that was left out."""
+        """Receive a `message` that the user should see, such as that data was left out."""
 
     def start(self, description: str, total: int | None) -> object:
-        """Begin a task of `total` steps, and return a handle on it."""
+        """Begin a task with this `description` and `total` steps, and return a handle on it."""
         return None
 
     def advance(self, task: object, steps: int = 1) -> None:
-        """Count finished steps of a task."""
+        """Count finished `steps` of a `task`."""
 
     def finish(self, task: object) -> None:
-        """End a task, whether or not all its steps were taken."""
+        """End a `task`, whether or not all its steps were taken."""
 
     def track(self, items: Iterable[T], description: str) -> Iterator[T]:
-        """Yield the items, each being one step of a task."""
+        """Yield `items`, each as one step of a task with this `description`."""
         task = self.start(description, len(items) if isinstance(items, Sized) else None)
         try:
             for item in items:

@@ -18,13 +18,15 @@ from xxhash import xxh3_128_digest
 from srlfw.errors import SrlfwError
 from srlfw.files import replacing
 
+__all__ = ["content_key", "load", "save"]
+
 FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 CHECKSUMS = "checksums.json"
 
 
 def save(content: Mapping[str, Any], path: Path) -> None:
-    """Write nested dicts and lists of arrays, bytes and JSON values, atomically."""
+    """Write `content`, nested dicts and lists of arrays, bytes and JSON values, to `path`, atomically."""
     checksums: dict[str, str] = {}
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
 
@@ -50,7 +52,7 @@ def save(content: Mapping[str, Any], path: Path) -> None:
 
 
 def load(path: Path) -> dict[str, Any]:
-    """What `save` wrote."""
+    """What `save` wrote to `path`."""
     return load_with_version(path)[0]
 
 
@@ -94,7 +96,7 @@ def _read(archive: zipfile.ZipFile, path: Path) -> tuple[dict[str, Any], int]:
 
 
 def content_key(*values: Any) -> bytes:
-    """A 128-bit hash of plain data and arrays, to name what was made from them."""
+    """A 128-bit hash of `values`, which are plain data and arrays, to name what is made from them."""
 
     def digest(value: Any) -> Any:
         if isinstance(value, np.ndarray):

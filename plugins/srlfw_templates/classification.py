@@ -6,6 +6,17 @@ from srlfw import Column, Ints, TemplateGroup, Texts, Units, template
 from srlfw.features import Template
 from srlfw_templates.semantic_chunking import count_in
 
+_PLACES = {
+    "i": (
+        "second word before the unit", "word before the unit",
+        "unit's first word", "second word from the unit's start", "third word from the unit's start",
+    ),
+    "j": (
+        "third word back from the unit's end", "second word back from the unit's end", "unit's last word",
+        "word after the unit", "second word after the unit",
+    ),
+}  # fmt: skip
+
 
 def _word_and_tag(edge: str, at: int) -> tuple[Template, Template]:
     def place(units: Units) -> Ints:
@@ -17,14 +28,14 @@ def _word_and_tag(edge: str, at: int) -> tuple[Template, Template]:
     def tag(_: object, units: Units) -> Column:
         return units.tag(place(units))
 
-    where = f"w({edge}{at:+})" if at else f"w({edge})"
-    word.__doc__ = f"The word {where}, where the unit runs from w(i) to w(j)."
-    tag.__doc__ = f"The tag of {where}."
+    in_paper = f"w({edge}{at:+})" if at else f"w({edge})"
+    word.__doc__ = f"The {_PLACES[edge][at + 2]}, which the paper calls {in_paper}."
+    tag.__doc__ = f"The tag of the {_PLACES[edge][at + 2]}."
     return template()(word), template("pos")(tag)
 
 
 class Boundaries(TemplateGroup):
-    """Section 4.2.2: the words and tags at an argument's edges, and its position."""
+    """The words and tags at and around an argument's edges, and its position (section 4.2.2)."""
 
     name = "boundaries"
     expressions = ("position",)
@@ -42,7 +53,7 @@ class Boundaries(TemplateGroup):
 
 
 class BoundariesCombined(TemplateGroup):
-    """Section 4.2.2: the combining features that need no frame."""
+    """Pairs of an argument's edge words or tags, some with its position or predicate (section 4.2.2)."""
 
     name = "boundaries_combined"
     expressions = tuple(
@@ -59,14 +70,14 @@ class BoundariesCombined(TemplateGroup):
 
 
 class Frame(TemplateGroup):
-    """Section 4.2.2: the coarse frame, alone and with the predicate or its class."""
+    """The order of the predicate and its arguments, alone and with the verb or its class (section 4.2.2)."""
 
     name = "frame"
     expressions = ("predicate_word & coarse_frame", "verb_class & coarse_frame")
 
     @template("predicate", "frame")
     def coarse_frame(self, units: Units) -> Column:
-        """The predicate among its arguments, with the one in focus marked: XP+XP+V+!XP."""
+        """The order of the predicate and its arguments, with the unit's own marked: XP+XP+V+!XP."""
         first, after = units.offsets[units.sequence], units.offsets[units.sequence + 1]
         before = count_in(units.start < units.predicate, first, after)
         shapes = list(

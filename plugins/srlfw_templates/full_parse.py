@@ -41,7 +41,7 @@ def _spans(batch: Batch) -> tuple[Ints, Ints]:
 
 
 class Constituents(TemplateGroup):
-    """Not the paper's: how a unit lies in the tree, and how the tree links it to the predicate."""
+    """The phrases that match or hold the unit, and the tree's path to the predicate (not in the paper)."""
 
     name = "constituents"
     expressions = ("position & branch_edges & branch_label & tree_path",)
@@ -70,23 +70,23 @@ class Constituents(TemplateGroup):
 
     @template("tree", "pos", "predicate")
     def tree_path(self, units: Units) -> Column:
-        """The labels from the predicate's phrase up to the one that the branch hangs from."""
+        """The labels from the predicate's phrase up to the phrase that holds both it and the unit."""
         return branches(units).path
 
 
 class TreeHeads(TemplateGroup):
-    """Not the paper's: head words by the language's rules, and the predicate's subcategorization."""
+    """Head words by the language's rules, and the phrases after the predicate (not in the paper)."""
 
     name = "tree_heads"
 
     @template("tree", "pos", "predicate")
     def branch_head_word(self, units: Units) -> Column:
-        """The branch's head word."""
+        """The head word of the largest phrase that has the unit's first word but not the predicate."""
         return units.batch.words[_heads_by_rule(units.batch)[branches(units).node]]
 
     @template("tree", "pos", "predicate")
     def branch_head_pos(self, units: Units) -> Column:
-        """The tag of the branch's head word."""
+        """The tag of the head word of the largest phrase with the unit's first word but not the predicate."""
         return units.batch.tags[_heads_by_rule(units.batch)[branches(units).node]]
 
     @template("tree", "pos", "predicate")
@@ -99,18 +99,18 @@ class TreeHeads(TemplateGroup):
 
 
 class MarkedHeads(TemplateGroup):
-    """Not the paper's: what head recognition says."""
+    """Head words by the heads that are marked in the tree, and not by rules (not in the paper)."""
 
     name = "marked_heads"
 
     @template("tree", "heads", "pos", "predicate")
     def marked_head_word(self, units: Units) -> Column:
-        """The branch's head word, by the marks where a phrase has any."""
+        """The head word of the unit's branch, by the tree's marked heads where a phrase has any."""
         return units.batch.words[_heads_by_mark(units.batch)[branches(units).node]]
 
     @template("tree", "heads", "pos", "predicate")
     def predicate_governs(self, units: Units) -> Column:
-        """Whether the predicate is the head word of the phrase that the branch hangs from."""
+        """Whether the predicate is the head word of the lowest phrase that holds both it and the unit."""
         above = nodes(units.batch).parent[branches(units).node]
         return Column.of(_heads_by_mark(units.batch)[above] == units.predicate)
 

@@ -47,7 +47,7 @@ def verbs(batch: Batch) -> Bools:
 
 
 class SyntacticChunk(TemplateGroup):
-    """Section 4.2.1, extraction on syntactic chunks."""
+    """A chunk's type, length, head word, tags, position and neighboring words (section 4.2.1)."""
 
     name = "chunk"
     expressions = ("word_before", "word_after", "pos_before", "pos_after")
@@ -64,17 +64,17 @@ class SyntacticChunk(TemplateGroup):
 
     @template("chunks", "pos")
     def head_word(self, units: Units) -> Column:
-        """The head word."""
+        """The head word of the unit's chunk, or the unit itself if it is one word."""
         return units.batch.words[head(units)]
 
     @template("chunks", "pos")
     def head_pos(self, units: Units) -> Column:
-        """The head word's tag."""
+        """The tag of the unit's head word."""
         return units.batch.tags[head(units)]
 
     @template("chunks", "pos")
     def head_iob(self, units: Units) -> Column:
-        """The head word's IOB2 chunk tag."""
+        """The IOB2 chunk tag of the unit's head word."""
         return units.batch.chunks.iob[head(units)]
 
     @template("pos")
@@ -84,20 +84,20 @@ class SyntacticChunk(TemplateGroup):
 
     @template("predicate")
     def position(self, units: Units) -> Column:
-        """Before the predicate, after it, or here."""
+        """Whether the unit is before the predicate, is after it, or holds it."""
         return Texts(
             (units.end > units.predicate) * 1 + (units.start > units.predicate), ["before", "here", "after"]
         )
 
 
 class Predicate(TemplateGroup):
-    """Sections 4.2.1 and 4.2.2: the predicate, its tag and its verb class."""
+    """The predicate's word, tag and verb class (sections 4.2.1 and 4.2.2)."""
 
     name = "predicate"
 
     @template("predicate")
     def predicate_word(self, units: Units) -> Column:
-        """The predicate."""
+        """The predicate's word."""
         return units.batch.words[units.predicate]
 
     @template("predicate", "pos")
@@ -125,7 +125,7 @@ def _verb_classes(batch: Batch) -> Texts:
 
 
 class PredicateContext(TemplateGroup):
-    """Section 4.2.1: the rest of the extraction on target verbs."""
+    """The tags and chunk tags around the predicate, and the number of verbs (section 4.2.1)."""
 
     name = "predicate_context"
 
@@ -146,36 +146,36 @@ class PredicateContext(TemplateGroup):
 
     @template("pos")
     def number_of_predicates(self, units: Units) -> Column:
-        """The sentence's verbs, counted by tag so as not to depend on which predicates are asked for."""
+        """The number of verbs in the sentence, by their tags, whichever predicates are asked for."""
         return Column.of(count_in(verbs(units.batch), units.sentence_start, units.sentence_end))
 
 
 class Link(TemplateGroup):
-    """Section 4.2.1, extraction on links between the unit and the predicate."""
+    """The path of chunks from the unit to the predicate, and the distance between them (section 4.2.1)."""
 
     name = "link"
 
     @template("predicate", "chunks", "pos")
     def path(self, units: Units) -> Column:
-        """The chunk types between the two, with the tags of the head word and the predicate at its ends."""
+        """The chunk types between the unit and the predicate, with the tags of the two at its ends."""
         left, right = np.minimum(head(units), units.predicate), np.maximum(head(units), units.predicate)
         tags = units.batch.tags
         return tags[left] & units.batch.chunks.type.chain(*chunks_between(units)) & tags[right]
 
     @template("predicate", "chunks", "pos")
     def distance(self, units: Units) -> Column:
-        """How many chunks away the predicate's is."""
+        """How many chunks the unit is from the predicate."""
         return Column.of(abs(own_chunk(units) - units.batch.chunks.of_word[units.predicate]))
 
     @template("predicate", "chunks", "pos")
     def vp_distance(self, units: Units) -> Column:
-        """The number of VP chunks between the two."""
+        """The number of VP chunks between the unit and the predicate."""
         is_vp = units.batch.chunks.type.test(lambda label: label.upper().startswith("VP"))
         return Column.of(count_in(is_vp, *chunks_between(units)))
 
 
 class Combined(TemplateGroup):
-    """Section 4.2.1, combining features."""
+    """The unit's position joined with its head word or tag, the predicate or its class (section 4.2.1)."""
 
     name = "combined"
     expressions = (

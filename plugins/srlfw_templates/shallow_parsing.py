@@ -6,7 +6,7 @@ from srlfw_templates.spelling import first_characters, last_characters, word_len
 
 
 class Window(TemplateGroup):
-    """Section 3: the 18 unigrams and bigrams of words and tags, two to either side."""
+    """The words and tags up to two places to either side, singly and in pairs (section 3)."""
 
     name = "window"
     expressions = (
@@ -16,7 +16,7 @@ class Window(TemplateGroup):
 
 
 class WordFormation(TemplateGroup):
-    """Section 5.3: the three word formation patterns."""
+    """The head characters and the lengths of neighboring words, joined with their tags (section 5.3)."""
 
     name = "word_formation"
     expressions = (
@@ -28,13 +28,13 @@ class WordFormation(TemplateGroup):
 
 @template()
 def word(units: Units) -> Column:
-    """The word."""
+    """The word, or the last word of a longer unit."""
     return units.batch.words[units.last]
 
 
 @template("pos")
 def pos(units: Units) -> Column:
-    """The word's tag."""
+    """The word's part of speech, or that of the last word of a longer unit."""
     return units.batch.tags[units.last]
 
 
@@ -46,7 +46,7 @@ def word_length(units: Units) -> Column:
 
 @template("pos")
 def pseudo_head(units: Units) -> Column:
-    """A noun's last character, or a verb's first."""
+    """The character that usually heads a Chinese word: a noun's last, or a verb's first."""
     batch = units.batch
     is_noun, is_verb = batch.tags.test(batch.language.is_noun), batch.tags.test(batch.language.is_verb)
     return choose(is_noun, last_characters(batch), first_characters(batch)).where(is_noun | is_verb)[

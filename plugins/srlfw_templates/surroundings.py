@@ -1,4 +1,4 @@
-"""More of the sentence around a unit and its predicate than the paper uses."""
+"""Features of the sentence around a unit and its predicate, which the paper does not have."""
 
 import numpy as np
 
@@ -28,34 +28,34 @@ def _nearby_chunks(units: Units, chunk: Ints, leftward: Bools | bool) -> Column:
 
 
 class NearbyChunks(TemplateGroup):
-    """Not the paper's: the types of the chunks around the unit and around the predicate."""
+    """The types of the chunks around the unit and around the predicate (not in the paper)."""
 
     name = "nearby_chunks"
     expressions = ("chunk_type[-1]", "chunk_type[1]")
 
     @template("predicate", "chunks", "pos")
     def chunk_path(self, units: Units) -> Column:
-        """The path without the tags at its ends."""
+        """The types of the chunks between the unit and the predicate."""
         return units.batch.chunks.type.chain(*chunks_between(units))
 
     @template("predicate", "chunks", "pos")
     def chunks_beyond(self, units: Units) -> Column:
-        """The three chunks on the unit's far side from the predicate."""
+        """The types of the three chunks on the unit's far side from the predicate."""
         return _nearby_chunks(units, own_chunk(units), units.start < units.predicate)
 
     @template("predicate", "chunks", "pos")
     def chunks_before_predicate(self, units: Units) -> Column:
-        """The three chunks before the predicate's."""
+        """The types of the three chunks before the predicate's."""
         return _nearby_chunks(units, units.batch.chunks.of_word[units.predicate], leftward=True)
 
     @template("predicate", "chunks", "pos")
     def chunks_after_predicate(self, units: Units) -> Column:
-        """The three chunks after the predicate's."""
+        """The types of the three chunks after the predicate's."""
         return _nearby_chunks(units, units.batch.chunks.of_word[units.predicate], leftward=False)
 
 
 class OtherVerbs(TemplateGroup):
-    """Not the paper's: the tags of the verbs that compete with the predicate for arguments."""
+    """The tags of the nearest verbs around the unit and around the predicate (not in the paper)."""
 
     name = "other_verbs"
 
@@ -81,7 +81,7 @@ class OtherVerbs(TemplateGroup):
 
 
 class Inside(TemplateGroup):
-    """Not the paper's: what lies between an argument's edges."""
+    """An argument's length, its tags and verbs, and its last word's characters (not in the paper)."""
 
     name = "inside"
     expressions = (
@@ -110,7 +110,7 @@ class Inside(TemplateGroup):
 
 
 class Usage(TemplateGroup):
-    """Not the paper's: what the forms of one verb share, and the word that shows its voice."""
+    """The predicate's stem, frame and preceding word, joined with the unit's start (not in the paper)."""
 
     name = "usage"
     expressions = (

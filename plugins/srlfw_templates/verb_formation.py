@@ -61,7 +61,7 @@ def analyze(
 
 
 class VerbCharacters(TemplateGroup):
-    """Section 5.4: the first four features, which need no analysis of the verb."""
+    """The predicate's first and last characters, alone and with its length or the position (section 5.4)."""
 
     name = "verb_characters"
     expressions = (
@@ -88,7 +88,7 @@ class VerbCharacters(TemplateGroup):
 
 
 class VerbFormation(TemplateGroup):
-    """Section 5.4: the four strings that Algorithm 1 finds in the predicate."""
+    """The head, adverbial, complement and object inside a compound verb, by Algorithm 1 (section 5.4)."""
 
     name = "verb_formation"
 

@@ -1,4 +1,4 @@
-"""More of the word itself than the paper uses. Of a unit of several words, these describe the last."""
+"""Features of a word's form, which the paper does not have. Of several words, they describe the last."""
 
 from itertools import groupby
 
@@ -9,7 +9,7 @@ from srlfw_templates.spelling import first_characters, last_characters, lowercas
 
 
 class CoarseWindow(TemplateGroup):
-    """Not the paper's: coarse tags, which a fine tag set's rare tags can share."""
+    """The coarse tags of the word and its two neighbors (not in the paper)."""
 
     name = "coarse_window"
     expressions = ("coarse_pos[-1]", "coarse_pos[1]")
@@ -21,7 +21,7 @@ class CoarseWindow(TemplateGroup):
 
 
 class Spelling(TemplateGroup):
-    """Not the paper's: what the letters of a word say, even of one that training never saw."""
+    """The word's lower case, first and last characters and shape, for unseen words (not in the paper)."""
 
     name = "spelling"
 
@@ -52,7 +52,7 @@ class Spelling(TemplateGroup):
 
     @template()
     def shape(self, units: Units) -> Column:
-        """The kinds of the word's characters, a run at a time: `Aa`, `0.0`, `0字`."""
+        """The kinds of the word's characters, with one sign for each run: `Aa`, `0.0`, `0字`."""
         return _shapes(units.batch)[units.last]
 
 

@@ -17,13 +17,7 @@ from srlfw.views.terminal import table
 app = Typer(help="List, create and check plugins.")
 
 
-class Kind(StrEnum):
-    template = "template"
-    learner = "learner"
-    strategy = "strategy"
-    stage = "stage"
-    layer = "layer"
-    format = "format"
+Kind = StrEnum("Kind", ["template", "learner", "strategy", "stage", "layer", "format"])
 
 
 @app.callback(invoke_without_command=True)

@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 
 class Cached:
-    """Holds what `once` has computed."""
+    """The base of objects that keep the results of functions marked with `once`."""
 
     @cached_property
     def cache(self) -> dict[object, Any]:
@@ -30,7 +30,7 @@ class Cached:
 
 
 def once(compute: Callable[[Owner], T]) -> Callable[[Owner], T]:
-    """Make a function of a batch, or of units, run once for each, however many templates call it."""
+    """Make `compute`, a function of a batch or of units, run only once for each of them."""
 
     @wraps(compute)
     def cached(owner: Owner) -> T:
@@ -54,7 +54,19 @@ class Chunks:
 
 
 class Batch(Cached):
-    """Work that depends on the sentence alone is done here, once, and only if something asks."""
+    """Some sentences as columns, with a row for each word. The words are numbered across all of them.
+
+    Each column is computed once, when it is first used.
+
+    Attributes:
+        sentences: The sentences, into which a stage writes its layers.
+        language: The rules of their language and tag set.
+        frames: The core roles that each sense of a predicate takes.
+        layers: All the registered layers, by name.
+        wants_confidence: Whether arguments are to get a confidence, which takes time.
+        offsets: The number of each sentence's first word, and then the number of all the words.
+        sentence_of_word: The sentence that each word is in.
+    """
 
     def __init__(
         self,
@@ -68,7 +80,7 @@ class Batch(Cached):
         self.language = language
         self.frames = frames
         self.layers = layers
-        self.wants_confidence = wants_confidence  # it takes time, so arguments get one only if asked
+        self.wants_confidence = wants_confidence
         self.offsets = offsets_of(ints(len(sentence.words) for sentence in sentences))
         self.sentence_of_word = rows_of(self.offsets)
 
@@ -83,10 +95,11 @@ class Batch(Cached):
 
     @cached_property
     def tags(self) -> Texts:
+        """The words' parts of speech."""
         return Texts.from_strings(chain.from_iterable(s.pos or () for s in self.sentences))
 
     def column(self, layer: str) -> Texts:
-        """The layer of this name, as a string for each word. A template that reads it must need it."""
+        """The `layer` of this name, as a string for each word. A template must list it as a need."""
         if layer not in self.cache:
             values = chain.from_iterable(map(self.layers[layer].by_word, self.sentences))
             self.cache[layer] = Texts.from_strings(values)
@@ -94,10 +107,12 @@ class Batch(Cached):
 
     @cached_property
     def coarse_tags(self) -> Texts:
+        """The words' parts of speech, without their finer distinctions."""
         return self.tags.map(self.language.coarse_tag)
 
     @cached_property
     def props(self) -> list[Proposition]:
+        """The propositions of all the sentences, in order."""
         return [prop for sentence in self.sentences for prop in sentence.props or ()]
 
     @cached_property
@@ -113,6 +128,7 @@ class Batch(Cached):
 
     @cached_property
     def chunks(self) -> Chunks:
+        """The chunks as columns: `start`, `end` and `type`, and for each word `of_word` and `iob`."""
         given = [chunk for sentence in self.sentences for chunk in sentence.chunks or ()]
         base = self.offsets[:-1].repeat(ints(len(s.chunks or ()) for s in self.sentences))
         starts, ends = ints(c.start for c in given) + base, ints(c.end for c in given) + base
@@ -136,7 +152,13 @@ class Batch(Cached):
         )
 
     def heads(self, starts: Ints, parents: Texts, children: Texts) -> Ints:
-        """The head, by the language's rules, of each run of children that begins at one of `starts`."""
+        """The head child of each of some phrases, by the language's rules.
+
+        Args:
+            starts: The row of each phrase's first child.
+            parents: For each child, the label of its phrase.
+            children: Each child's own label or tag.
+        """
         codes, pairs = parents.pairs(children)
         rank, from_left = np.array([self.language.head_rank(*pair) for pair in pairs]).reshape(-1, 2).T
         size = len(codes)

@@ -41,7 +41,12 @@ def mix(first: Hashes, second: Hashes | np.uint64) -> Hashes:
 
 
 class Column:
-    """One value for each row."""
+    """One categorical value for each row. Each distinct value is a feature.
+
+    Attributes:
+        hashes: The values as 64-bit hashes, which learners see.
+        show: A function that spells the value of a row, which `explain` prints.
+    """
 
     __slots__ = ("hashes", "show")
 
@@ -51,34 +56,36 @@ class Column:
 
     @staticmethod
     def of(integers: Ints | Bools) -> Column:
-        """Small integers or truths as categories, each value being a feature of its own."""
+        """A column of small `integers` or truth values."""
         return Column(mix(integers.astype(np.uint64), _STIR), lambda row: str(integers[row]))
 
     def __len__(self) -> int:
         return len(self.hashes)
 
     def values(self) -> list[str]:
+        """The value of each row, spelled out."""
         return [self.show(row) for row in range(len(self))]
 
     def __getitem__(self, rows: Ints) -> Column:
-        """These rows, in this order. One that does not exist is for `where` to hide."""
+        """`column[rows]` has these `rows`, in this order. Hide any that is out of range with `where`."""
         return Column(self.hashes.take(rows, mode="clip"), lambda row: self.show(rows[row]))
 
     def where(self, applies: Bools) -> Column:
-        """This column, with nothing in the other rows."""
+        """The column with an empty value in the rows where `applies` is false."""
         hashes = np.where(applies, self.hashes, _NOTHING_HASH)
         return Column(hashes, lambda row: self.show(row) if applies[row] else NOTHING)
 
     def __and__(self, other: Column) -> Column:
-        """The conjunction of two columns."""
+        """`column & other` is the conjunction of this column and the `other`."""
         if not isinstance(other, Column):
             return NotImplemented
         return Column(mix(self.hashes, other.hashes), lambda row: f"{self.show(row)}|{other.show(row)}")
 
     def chain(self, starts: Ints, ends: Ints, separator: str = "_") -> Column:
-        """The values of each range of rows, joined in order, at a cost that its length does not raise.
+        """For each range of rows from `starts` up to `ends`, its values joined by `separator`.
 
-        chain(i, j) = sum of x[k] * B^(k - i) for i <= k < j = (prefix[j] - prefix[i]) / B^i, modulo 2^64.
+        The cost does not grow with a range's length, since modulo 2^64, chain(i, j) = sum of x[k] * B^(k - i)
+        for i <= k < j = (prefix[j] - prefix[i]) / B^i.
         """
         ends = np.maximum(starts, ends)
         prefix = np.zeros(len(self) + 1, np.uint64)
@@ -91,13 +98,18 @@ class Column:
         )
 
     def bag(self, starts: Ints, ends: Ints) -> Bag:
-        """The values of each range of rows, each being a feature of its own."""
+        """For each range of rows from `starts` up to `ends`, its values as separate features."""
         offsets, rows = ranges(starts, np.maximum(starts, ends))
         return Bag(offsets, self[rows], np.ones(len(rows), np.float32))
 
 
 class Texts(Column):
-    """A column of strings, kept as codes into its distinct `vocabulary` so that each is handled once."""
+    """A column of strings, which works on each distinct string only once.
+
+    Attributes:
+        vocabulary: The distinct strings.
+        codes: For each row, the place of its string in `vocabulary`.
+    """
 
     __slots__ = ("codes", "vocabulary")
 
@@ -108,39 +120,50 @@ class Texts(Column):
 
     @staticmethod
     def from_strings(strings: Iterable[str]) -> Texts:
+        """A column with a row for each of `strings`."""
         strings = list(strings)
         numbers = {string: number for number, string in enumerate(dict.fromkeys(strings))}
         return Texts(np.fromiter(map(numbers.__getitem__, strings), np.int64, len(strings)), list(numbers))
 
     def map(self, spell: Callable[[str], str]) -> Texts:
+        """The column of what `spell` makes of each string."""
         return Texts(self.codes, list(map(spell, self.vocabulary)))
 
     def test(self, holds: Callable[[str], bool]) -> Bools:
+        """For each row, whether the function `holds` is true of its string."""
         return np.fromiter(map(holds, self.vocabulary), np.bool_, len(self.vocabulary))[self.codes]
 
     def measure(self, size: Callable[[str], int]) -> Ints:
+        """For each row, the integer that the function `size` gives its string."""
         return np.fromiter(map(size, self.vocabulary), np.int64, len(self.vocabulary))[self.codes]
 
     def select(self, rows: Ints) -> Texts:
-        """These rows, with a vocabulary of only their own strings."""
+        """These `rows`, with a vocabulary of only their own strings."""
         used, codes = np.unique(self.codes[rows], return_inverse=True)
         return Texts(codes, [self.vocabulary[code] for code in used.tolist()])
 
     def pairs(self, other: Texts) -> tuple[Ints, list[tuple[str, str]]]:
-        """The distinct pairs of a row's two strings, and each row's code among them."""
+        """Each row's code among the distinct pairs of its string and that of `other`, and those pairs."""
         width = len(other.vocabulary)
         used, codes = np.unique(self.codes * width + other.codes, return_inverse=True)
         return codes, [(self.vocabulary[n // width], other.vocabulary[n % width]) for n in used.tolist()]
 
 
 def choose(condition: Bools, yes: Column, no: Column) -> Column:
+    """A column with the values of `yes` where `condition` is true, and of `no` elsewhere."""
     hashes = np.where(condition, yes.hashes, no.hashes)
     return Column(hashes, lambda row: (yes if condition[row] else no).show(row))
 
 
 @dataclass(frozen=True, slots=True)
 class Bag:
-    """Any number of weighted values for each row."""
+    """Any number of weighted features for each row.
+
+    Attributes:
+        offsets: Row r has the items from `offsets[r]` up to `offsets[r + 1]`.
+        items: The value of each item.
+        weights: The weight of each item.
+    """
 
     offsets: Ints
     items: Column
@@ -148,7 +171,7 @@ class Bag:
 
     @staticmethod
     def of(numbers: Floats) -> Bag:
-        """A real number for each row: one feature, whose weight varies."""
+        """One feature for each row, whose weight is that row's entry in `numbers`."""
         rows = np.arange(len(numbers) + 1)
         return Bag(rows, Texts(np.zeros_like(rows[1:]), [""]), numbers.astype(np.float32))
 

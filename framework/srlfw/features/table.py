@@ -14,19 +14,28 @@ from srlfw.features.columns import Bag, Column, hash_texts, mix
 
 @dataclass(frozen=True)
 class Features:
-    """A ragged table: unit u has the features from `offsets[u]` up to `offsets[u + 1]`."""
+    """The features of many units, as a ragged table.
 
-    names: Sequence[str]  # of the columns
+    Attributes:
+        names: The names of the templates' columns.
+        offsets: Unit u has the features from `offsets[u]` up to `offsets[u + 1]`.
+        hashes: For each feature, a hash of its column's name and its value, which is never 0.
+        values: For each feature 1, or the number that a numeric template gave.
+        columns: For each feature, the place of its column among `names`.
+    """
+
+    names: Sequence[str]
     offsets: Ints
-    hashes: Hashes  # of a column's name and value together; never 0
-    values: Floats  # 1, except for a number
-    columns: NDArray[np.int16]  # which of `names` each feature came from
+    hashes: Hashes
+    values: Floats
+    columns: NDArray[np.int16]
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
     @staticmethod
     def of(names: Sequence[str], columns: Iterable[Column | Bag], rows: int) -> Features:
+        """The table of `columns`, which have these `names` and this many `rows`."""
         plain = np.empty((len(names), rows), np.uint64)
         plain_numbers: list[int] = []
         bags: dict[int, Bag] = {}
@@ -70,12 +79,13 @@ class Features:
         return Features(self.names, offsets, self.hashes[kept], self.values[kept], self.columns[kept])
 
     def take(self, units: Ints) -> Features:
-        """The table of these units alone."""
+        """The table of these `units` alone."""
         offsets, items = ranges(self.offsets[units], self.offsets[units + 1])
         return Features(self.names, offsets, self.hashes[items], self.values[items], self.columns[items])
 
 
 def feature_hashes(column: str, values: Hashes) -> Hashes:
+    """The hashes that `Features` has for these `values` of the `column` of this name."""
     hashes = mix(values, hash_texts([column])[0])
     hashes |= np.uint64(1)
     return hashes

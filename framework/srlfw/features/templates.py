@@ -29,7 +29,7 @@ _TERM = re.compile(r"\s*(\w+)\s*(?:\[\s*([+-]?[0-9]+)\s*\])?\s*")
 
 
 class Template:
-    """A named function from units to a column. Models depend on its values: new values, new name."""
+    """A named function from units to a column. Models depend on its values, so rename one that changes."""
 
     def __init__(self, compute: Callable[..., Column | Bag], needs: Iterable[str], like: Any) -> None:
         self.compute = compute
@@ -104,7 +104,7 @@ class Term(NamedTuple):
 
 
 class Templates(list[str]):
-    """A recipe's expressions, with the features that they expand to: one conjunction a column."""
+    """A recipe's list of template expressions, and the conjunctions that they expand to."""
 
     def __init__(self, expressions: Iterable[str], scope: Scope) -> None:
         super().__init__(expressions)

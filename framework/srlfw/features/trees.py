@@ -26,6 +26,11 @@ class Nodes:
 
 @once
 def nodes(batch: Batch) -> Nodes:
+    """The trees of `batch` as columns, with a row for each phrase and each word.
+
+    They are `start`, `end`, `label`, `parent`, the range of `children`, `is_marked` for a head, and the row
+    `of_word`.
+    """
     rows: list[tuple[Tree | int, int, bool]] = []  # a node, its parent's row, and whether it is a head
     labels: list[str] = []
     child_starts: list[int] = []
@@ -61,7 +66,7 @@ def nodes(batch: Batch) -> Nodes:
 
 
 def descend(is_word: Bools, child: Ints) -> Ints:
-    """For each node, the word that following `child` downward ends at."""
+    """For each node, the row of the word that is reached by following `child` until `is_word`."""
     reached = np.where(is_word, np.arange(len(child)), child)
     while not is_word[reached].all():
         reached = reached[reached]
@@ -81,6 +86,7 @@ class Branches:
 
 @once
 def branches(units: Units) -> Branches:
+    """For each of `units`, the largest `node` with its first word but not its predicate, and its `path`."""
     tree = nodes(units.batch)
     assert units.predicates is not None
     node, pending = tree.of_word[units.start], np.flatnonzero(units.start != units.predicate)

@@ -12,13 +12,14 @@ from srlfw.learning.learner import FORBIDDEN, Examples, Grammar
 
 
 def viable_labels(examples: Examples) -> Bools:
-    """[units, labels]: the allowed labels after which the sequence can still end well formed."""
+    """For each unit of `examples`, the allowed labels after which its sequence can end well formed."""
     grammar, viable = examples.grammar, examples.allowed.copy()
     _prune_dead_ends(viable, examples.offsets, grammar.first, grammar.follows, grammar.last)
     return viable
 
 
 def constrain(transitions: Floats | None, grammar: Grammar) -> Floats:
+    """`transitions`, or zeros for None, with `FORBIDDEN` wherever `grammar` does not allow one."""
     scores = np.float32(0) if transitions is None else transitions
     return np.where(grammar.follows, scores, FORBIDDEN).astype(np.float32)
 
@@ -42,7 +43,7 @@ def _prune_dead_ends(viable: Bools, offsets: Ints, first: Bools, follows: Bools,
 # best[t, k] = emissions[t, k] + max over j of (best[t - 1, j] + transitions[j, k])
 @kernel
 def viterbi(emissions: Floats, transitions: Floats, path: Ints) -> None:
-    """Write the best labels of one sequence into `path`."""
+    """Write into `path` the best labels of one sequence under `emissions` and constrained `transitions`."""
     length, labels = emissions.shape
     if length == 0:
         return
@@ -68,6 +69,7 @@ def viterbi(emissions: Floats, transitions: Floats, path: Ints) -> None:
 
 @kernel
 def best_paths(emissions: Floats, transitions: Floats, offsets: Ints) -> Ints:
+    """The best labels under `emissions` and constrained `transitions`, for sequences at `offsets`."""
     path = np.zeros(len(emissions), np.int64)
     for sequence in range(len(offsets) - 1):
         start, end = offsets[sequence], offsets[sequence + 1]

@@ -11,7 +11,13 @@ from srlfw.learning.learner import FORBIDDEN, AnyScores, Examples, Scores, Segme
 
 
 class Labeling:
-    """The best answer. `path` has the same form as the answers that a learner trains on."""
+    """The best labels for some examples under a learner's scores.
+
+    Attributes:
+        examples: What was labeled.
+        labels: The names of all the labels.
+        path: The chosen labels as numbers, in the form of the `answers` that a learner trains on.
+    """
 
     def __init__(self, examples: Examples, scores: AnyScores) -> None:
         self.examples = examples
@@ -78,4 +84,5 @@ class Labeling:
 
 
 def decode(examples: Examples, scores: AnyScores) -> Ints:
+    """The best labels for `examples` under `scores`, in the form of a learner's `answers`."""
     return Labeling(examples, scores).path

@@ -14,10 +14,9 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def kernel(function: F) -> F:
-    """Compile with Numba, cached on disk, and free of the GIL so that a thread pool can run it.
+    """Compile `function` with Numba, cached on disk and free of the GIL, so that threads can run it.
 
-    Sums may be reordered, which lets loops use vector instructions. Infinities are not allowed for:
-    use `FORBIDDEN`.
+    Sums may be reordered, which lets loops use vector instructions. Use `FORBIDDEN` in place of infinities.
     """
     compiled = njit(nogil=True, fastmath=True, error_model="numpy")(function)
     # Numba's cache sees a change in a kernel's own file, but not in those of the kernels that it calls.

@@ -15,38 +15,59 @@ from srlfw.plugins.component import Component
 from srlfw.reporting import Reporter
 
 Structure: TypeAlias = Literal["independent", "chain", "segments"]
+"""How labels relate: each unit's stands alone, they form a chain, or they label runs of units."""
 
 State: TypeAlias = dict[str, Any]
 """What training leaves: nested dicts and lists of arrays, bytes and JSON values. A model stores it."""
 
-FORBIDDEN = np.float32(-1e30)  # a score that loses to any real one, yet stays finite in sums
-LAST_RESORT = np.float32(-1e3)  # for a label that is to be chosen only if nothing else is allowed
+FORBIDDEN = np.float32(-1e30)
+"""A score that loses to any real one, yet stays finite in sums."""
+LAST_RESORT = np.float32(-1e3)
+"""The score of a label that is to be chosen only if nothing else is allowed."""
 
 
 @dataclass(frozen=True)
 class Grammar:
-    """Which label sequences are well formed."""
+    """Which sequences of labels are well formed.
 
-    first: Bools  # [labels]: may begin a sequence
-    follows: Bools  # [labels, labels]: the second may come right after the first
-    last: Bools  # [labels]: may end a sequence
+    Attributes:
+        first: For each label, whether it may begin a sequence.
+        follows: For each two labels, whether the second may come right after the first.
+        last: For each label, whether it may end a sequence.
+    """
+
+    first: Bools
+    follows: Bools
+    last: Bools
 
     @staticmethod
     def free(labels: int) -> "Grammar":
+        """The grammar that allows any sequence of this many `labels`."""
         return Grammar(np.ones(labels, bool), np.ones((labels, labels), bool), np.ones(labels, bool))
 
 
 @dataclass(frozen=True)
 class Examples:
-    """Units to learn from or to score."""
+    """Units to learn from or to score.
+
+    Attributes:
+        features: Their features.
+        units: The units, for a learner that reads the words themselves or the predicate's place.
+        structure: Whether they are `independent`, a `chain`, or the parts of `segments`.
+        labels: The names of the labels. One that a strategy requires may have no example.
+        grammar: Which sequences of labels are well formed.
+        allowed: The labels that each unit may take, of shape [units, labels]. Under `segments`, these are the
+            labels of a segment that starts or ends there.
+        segments: The candidate segments, under that structure.
+    """
 
     features: Features
-    units: Units  # for a learner that reads the words themselves, or the predicate's place
+    units: Units
     structure: Structure
-    labels: Sequence[str]  # a label that a strategy insists on may have no example
+    labels: Sequence[str]
     grammar: Grammar
-    allowed: Bools  # [units, labels]
-    segments: Segments | None = None  # under that structure, where `allowed` speaks of a segment's edges
+    allowed: Bools
+    segments: Segments | None = None
 
     @property
     def candidates(self) -> Segments:
@@ -69,18 +90,26 @@ class Scores:
     """A sequence's score is the sum of its emissions and transitions. Higher is better.
 
     Scores should be on about the scale of log probabilities: confidence starts from them.
+
+    Attributes:
+        emissions: Each unit's score for each label, of shape [units, labels].
+        transitions: The score of each label after each other, of shape [labels, labels], or None.
     """
 
-    emissions: Floats  # [units, labels]
-    transitions: Floats | None = None  # [labels, labels]
+    emissions: Floats
+    transitions: Floats | None = None
 
 
 @dataclass(frozen=True)
 class StepScores:
-    """Scores that depend on the labels before, which the core asks for step by step under a beam.
+    """Scores that depend on the labels before, which the core asks for step by step in a beam search.
 
-    `step(units, previous)` gives [len(units), labels]. `previous` is [len(units), history], the
-    nearest label first, with the number of labels standing for "before the sequence".
+    Attributes:
+        step: `step(units, previous)` gives scores of shape [len(units), labels]. `previous` has the shape
+            [len(units), history], with the nearest label first. The number of labels stands for "before the
+            sequence".
+        history: How many earlier labels a score depends on.
+        beam: How many hypotheses the search keeps.
     """
 
     step: Callable[[Ints, Ints], Floats]
@@ -89,16 +118,25 @@ class StepScores:
 
 
 class SegmentScores(NamedTuple):
-    """A segment from unit i to unit j with label k scores first[i, k] + whole[i..j] + last[j, k]."""
+    """A segment from unit i to unit j with label k scores first[i, k] + whole[i..j] + last[j, k].
 
-    first: Floats  # [units, labels]
-    last: Floats  # [units, labels]
-    joined: Floats  # [units]: added where a segment starts here, right after another
-    whole: Floats  # [candidates]
+    Attributes:
+        first: The score of starting a segment, of shape [units, labels].
+        last: The score of ending one, of the same shape.
+        joined: For each unit, what is added if a segment starts there right after another.
+        whole: The score of each candidate segment, whatever its label.
+    """
+
+    first: Floats
+    last: Floats
+    joined: Floats
+    whole: Floats
 
 
 AnyScores: TypeAlias = Scores | StepScores | SegmentScores
+"""What a scorer may return."""
 Scorer: TypeAlias = Callable[[Examples], AnyScores]
+"""A trained learner: a function from examples to their scores."""
 
 
 @dataclass(frozen=True)
@@ -106,7 +144,7 @@ class LearnerContext:
     """What a learner may use besides its data.
 
     Attributes:
-        seed: What all that is random must start from.
+        seed: The seed for all random choices.
         reporter: Where notes and progress go.
         description: What to call the training in a progress bar.
         earlier: The state to go on training from, or None to start from nothing.
@@ -120,23 +158,29 @@ class LearnerContext:
     jobs: int = 1
 
 
-Training = LearnerContext  # the name under which learners of plugin API 1 import it
+Training = LearnerContext
+"""Another name for `LearnerContext`."""
 
 
 class Learner(Component):
-    """`fit` returns plain data and `load` makes a scorer of it, so what is scored is what is saved."""
+    """Learns to score labels from features. `fit` returns plain data, and `load` makes a scorer of it.
+
+    Attributes:
+        structures: The structures that it can learn.
+        slowness: About how many times as long as a linear model it takes to label.
+    """
 
     kind = "learner"
     structures: ClassVar[frozenset[Structure]] = frozenset({"independent", "chain"})
-    slowness: ClassVar[int] = 1  # as a stage's
+    slowness: ClassVar[int] = 1
 
     @property
     def meaning_of_effects(self) -> str:
-        """What `explain` can honestly say of the change in a lead when it takes a feature away."""
+        """What `explain` says of the effects that it shows, which it finds by taking each feature away."""
         return "no feature has a weight of its own; an effect is what removing it from every unit changes"
 
     def refusal(self, structure: Structure) -> str | None:
-        """Why this learner, with these options, cannot run under a structure."""
+        """Why this learner, with these options, cannot learn `structure`, or None if it can."""
         if structure in self.structures:
             return None
         return f"it learns only these structures: {', '.join(sorted(self.structures))}"
@@ -146,22 +190,33 @@ class Learner(Component):
         return f"the learner {self.name} can only start from nothing"
 
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
-        """Learn from each unit's right label. There are examples of two labels at least.
+        """Learn from labeled units, and return arrays, bytes and JSON values in dicts and lists.
 
-        When training goes on, one label may have them all. Earlier labels keep their numbers, and new
-        ones follow.
+        There are examples of at least two labels, except when training goes on from a model. Then the earlier
+        labels keep their numbers, and new ones follow.
 
-        Under segments, `answers` is [segments, 3]: each right one's first unit, last unit and label.
+        Args:
+            examples: The units and their features.
+            answers: Each unit's right label, as a number among `examples.labels`. Under `segments`, each
+                right segment has a row of its first unit, its last unit and its label.
+            context: The seed and the like.
         """
         raise NotImplementedError
 
     def load(self, state: State) -> Scorer:
-        """The scorer must be safe to call from several threads."""
+        """Make a scorer of the `state` that `fit` returned. It must be safe to call from several threads."""
         raise NotImplementedError
 
 
 def previous_labels(answers: Ints, offsets: Ints, history: int, labels: int) -> Ints:
-    """The `previous` of `StepScores` along the right path, for training."""
+    """The `previous` of `StepScores` along the right path, for training.
+
+    Args:
+        answers: Each unit's right label.
+        offsets: Where each sequence begins.
+        history: How many earlier labels to give.
+        labels: The number of labels.
+    """
     place = np.arange(len(answers)) - offsets[:-1].repeat(np.diff(offsets))
     back = np.arange(1, history + 1)
     earlier = answers.take(np.arange(len(answers))[:, None] - back, mode="clip")

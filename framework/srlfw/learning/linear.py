@@ -21,9 +21,14 @@ class LinearWeights:
 
     @staticmethod
     def pack(hashes: Hashes, outputs: Ints, weights: Floats, bias: Floats, seen: Ints) -> State:
-        """The state for a list of weights, each with its feature's hash and its output.
+        """The state from which `LinearWeights(state)` is made.
 
-        An output that is not among those `seen` in training becomes a last resort.
+        Args:
+            hashes: The feature of each weight.
+            outputs: The output of each weight.
+            weights: The weights.
+            bias: The bias of each output.
+            seen: The outputs that training had. Any other becomes a last resort.
         """
         distinct, rows, counts = np.unique(hashes, return_inverse=True, return_counts=True)
         is_full = counts * FULL_ROW >= len(bias)
@@ -50,6 +55,7 @@ class LinearWeights:
         return hashes, state["outputs"].astype(np.int64), state["weights"]
 
     def scores(self, features: Features) -> Floats:
+        """The scores of `features`, of shape [units, outputs]."""
         state = self._state
         scores = np.tile(state["bias"], (len(features), 1))
         numbers = self._vocabulary.numbers(features.hashes)

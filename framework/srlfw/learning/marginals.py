@@ -24,7 +24,7 @@ class ChainPosterior(NamedTuple):
 
 
 def chain_posterior(emissions: Floats, transitions: Floats, offsets: Ints) -> ChainPosterior:
-    """Constraints must already be in the scores, as for `viterbi`."""
+    """The `marginals` under `emissions` and constrained `transitions`, for sequences at `offsets`."""
     onward = _potentials(emissions, emissions.max(axis=1, keepdims=True))
     steps = _potentials(transitions, transitions.max())
     forward, backward = np.zeros_like(onward), np.ones_like(onward)
@@ -35,7 +35,7 @@ def chain_posterior(emissions: Floats, transitions: Floats, offsets: Ints) -> Ch
 def chain_gradients(
     emissions: Floats, transitions: Floats, offsets: Ints, answers: Ints
 ) -> tuple[Floats, Floats]:
-    """The gradients of -log P(answers) by emissions and by transitions: expected counts less real ones."""
+    """The gradients of -log P(`answers`) by `emissions` and by `transitions`, for sequences at `offsets`."""
     posterior = chain_posterior(emissions, transitions, offsets)
     d_emissions = posterior.marginals
     d_emissions[np.arange(len(answers)), answers] -= 1

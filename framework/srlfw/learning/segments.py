@@ -25,9 +25,14 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True)
 class Segments:
-    """Candidate `offsets[u] + n` ends at unit u and starts n units before it.
+    """The runs of units that may be labeled as segments.
 
     There can be many millions, so their features are built a block at a time.
+
+    Attributes:
+        units: The units that they are made of.
+        offsets: Candidate `offsets[u] + n` ends at unit u, and starts n units before it.
+        describe: Gives the features of candidates, which it gets as units.
     """
 
     units: Units
@@ -36,14 +41,14 @@ class Segments:
 
     @staticmethod
     def within(units: Units, free: Bools, max_length: int, describe: Callable[[Units], Features]) -> Segments:
-        """Every run of up to `max_length` free units of one sequence."""
+        """Every run of up to `max_length` of `units` that are `free`, with `describe` for their features."""
         places = np.arange(len(units))
         barriers = np.where(free, units.offsets[units.sequence], places + 1)
         reach = np.minimum(places + 1 - np.maximum.accumulate(barriers), max_length)
         return Segments(units, offsets_of(reach), describe)
 
     def blocks(self, sequences: Ints | None = None) -> Iterator[Block]:
-        """The candidates of these sequences, or of all."""
+        """The features of the candidates of these `sequences`, or of all, a block at a time."""
         bounds = self.offsets[self.units.offsets]
         sequences = np.arange(len(bounds) - 1) if sequences is None else sequences
         block_of = offsets_of(np.diff(bounds)[sequences])[:-1] // BLOCK_CANDIDATES

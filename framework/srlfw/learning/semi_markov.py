@@ -19,7 +19,11 @@ NEVER = float(FORBIDDEN)
 def best_segments(
     first: Floats, last: Floats, joined: Floats, whole: Floats, offsets: Ints, found: Ints
 ) -> int:
-    """Write the best segments into `found` as (first, last, label), from the right, and count them."""
+    """Write the best segments of one sequence into `found`, from the right, and return their number.
+
+    Each is a row of its first unit, last unit and label. `first`, `last`, `joined` and `whole` are as in
+    `SegmentScores`, and `offsets` as in `Segments`.
+    """
     length, labels = first.shape
     opened, closed = np.zeros(length + 1, np.float32), np.full(length + 1, FORBIDDEN, np.float32)
     ready, starts = np.empty(length, np.float32), np.zeros(length + 1, np.int64)

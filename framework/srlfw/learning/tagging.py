@@ -10,10 +10,17 @@ from srlfw.learning.learner import Grammar
 from srlfw.sentences.layer import OUTSIDE
 
 TagScheme: TypeAlias = Literal["iob2", "iobes"]
+"""A way to write spans as tags."""
 
 
 class TaggedSpans(NamedTuple):
-    """Spans of units, as columns. `last` is inclusive."""
+    """Spans of units, as columns.
+
+    Attributes:
+        first: Each span's first unit.
+        last: Its last unit, which is part of it.
+        labels: Its label.
+    """
 
     first: Ints
     last: Ints
@@ -21,6 +28,7 @@ class TaggedSpans(NamedTuple):
 
 
 def span_tags(label: str, length: int, scheme: TagScheme) -> list[str]:
+    """The tags under `scheme` of a span with this `label` and `length`."""
     if scheme == "iob2":
         return [f"B-{label}"] + [f"I-{label}"] * (length - 1)
     if length == 1:
@@ -29,7 +37,7 @@ def span_tags(label: str, length: int, scheme: TagScheme) -> list[str]:
 
 
 def tags_of(spans: Iterable[tuple[int, int, str]], length: int, scheme: TagScheme) -> list[str]:
-    """The tags of `length` units, given (start, end, label) spans that do not overlap."""
+    """The tags under `scheme` of `length` units, given `spans` (start, end, label) that do not overlap."""
     tags = [OUTSIDE] * length
     for start, end, label in spans:
         tags[start:end] = span_tags(label, end - start, scheme)
@@ -50,7 +58,7 @@ def tag_grammar(tags: Sequence[str], scheme: TagScheme) -> Grammar:
 
 
 def spans_of(path: Ints, tags: Sequence[str]) -> TaggedSpans:
-    """The spans of well-formed tag sequences, which are given end to end as numbers among `tags`."""
+    """The spans that `path` marks. It has well-formed sequences, end to end, as numbers among `tags`."""
     edges = np.array([tag[0] for tag in tags])
     continues = continuing_tags(tags)[path]
     first = np.flatnonzero(((edges == "B") | (edges == "S"))[path])

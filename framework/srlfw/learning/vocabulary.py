@@ -20,7 +20,11 @@ SORTED_AT_ONCE = 1 << 22  # sorting copies, and a corpus's hashes can take gigab
 
 
 class Vocabulary:
-    """A feature's number is its place in `hashes`, which is all that a model need store."""
+    """Numbers the features that training saw. `Vocabulary(hashes)` restores one from a model's state.
+
+    Attributes:
+        hashes: The features, in the order of their numbers.
+    """
 
     def __init__(self, hashes: Hashes) -> None:
         self.hashes = hashes
@@ -31,7 +35,7 @@ class Vocabulary:
 
     @staticmethod
     def of(features: Features, min_count: int = 1) -> Vocabulary:
-        """The features that occur at least `min_count` times."""
+        """The vocabulary of those `features` that occur at least `min_count` times."""
         blocks = np.array_split(features.hashes, 1 + len(features.hashes) // SORTED_AT_ONCE)
         found, counts = zip(*(np.unique(block, return_counts=True) for block in blocks), strict=True)
         hashes, numbers = np.unique(np.concatenate(found), return_inverse=True)
@@ -41,16 +45,16 @@ class Vocabulary:
         return len(self.hashes)
 
     def numbers(self, hashes: Hashes) -> Numbers:
-        """The number of each hash, or -1 for one that is not here."""
+        """The number of each of `hashes`, or -1 for one that is not in the vocabulary."""
         return _look_up(self._slots, self._shift, hashes)
 
     def filter(self, features: Features) -> Features:
-        """The table less the features that are not here."""
+        """The table `features` without those that are not in the vocabulary."""
         f = features
         return Features(f.names, *_keep(f.offsets, f.hashes, f.values, f.columns, self.numbers(f.hashes)))
 
     def matrix(self, features: Features) -> csr_array:
-        """[units, len(self)], with the 32-bit indices that scikit-learn insists on."""
+        """`features` as a SciPy sparse matrix with a row for each unit and a column for each number."""
         from scipy.sparse import csr_array
 
         known = self.filter(features)

@@ -32,13 +32,21 @@ from srlfw.text.scripts import ScriptCheck
 
 @dataclass(frozen=True)
 class Run:
-    """A model, with its predictions and scores on one split."""
+    """A model, with its predictions and scores on one split.
+
+    Attributes:
+        model: The model.
+        report: Its scores.
+        predictions: The sentences as it labeled them.
+        folder: Where the run was written, if it was.
+        diagnoses: The counts behind each of the report's diagnoses, by sentence.
+    """
 
     model: Model
     report: Report
     predictions: list[Sentence] = field(repr=False)
     folder: Path | None = None
-    diagnoses: dict[str, dict[int, Counts]] = field(default_factory=dict, repr=False)  # by sentence
+    diagnoses: dict[str, dict[int, Counts]] = field(default_factory=dict, repr=False)
 
     def _repr_html_(self) -> str:
         return self.report._repr_html_()

@@ -44,6 +44,10 @@ class Model:
     """A trained recipe, which labels sentences. It is safe to share between threads.
 
     The pickle of a loaded model holds its name and path, and each process that gets one loads it once.
+
+    Attributes:
+        recipe: The recipe, as it was trained.
+        file: The file that it was loaded from, if it was.
     """
 
     file: LoadedFile | None = None
@@ -96,6 +100,7 @@ class Model:
         return recorded or scripts_of(list(self.content["frames"])) or list(self.context.language.scripts)
 
     def save(self, path: PathLike) -> None:
+        """Write the model to the file `path`."""
         storage.save(self.content, Path(path))
 
     @overload
@@ -112,7 +117,14 @@ class Model:
     @overload
     def __call__(self, stream: Iterator[Input], /) -> Iterator[Sentence]: ...
     def __call__(self, given: Any, /, *, pos: Any = None, predicates: Any = None) -> Any:
-        """Label a text, which gives its sentences; the words of one sentence; or a stream, like `label`."""
+        """Label one text, the words of one sentence, or a stream.
+
+        Args:
+            given: A text, which gives a list of sentences; a list of words, which gives one sentence; or an
+                iterator, which goes to `label`.
+            pos: The tags of a list of words.
+            predicates: The numbers of the predicates among a list of words.
+        """
         if isinstance(given, list | tuple) and all(isinstance(word, str) for word in given):
             if pos is None and predicates is None and "words" in self.recipe.predicts:
                 refuse_texts(given, partial(self.label, any_script=True))
@@ -136,11 +148,18 @@ class Model:
     ) -> Iterator[Sentence]:
         """Stream labeled copies of sentences, lists of words or texts. A text may give several, or none.
 
-        Words, tags and predicates that a sentence has are kept, and the other layers that the model
-        predicts are replaced. `keep` and `replace` name layers to treat the other way. With `on_error`,
-        a sentence that the model cannot take is handed to it, and the rest go on. Arguments whose
-        confidence is under `min_confidence` are left out. Input that is mostly in none of the model's
-        `scripts` is refused, unless `any_script` is set.
+        Words, tags and predicates that a sentence has are kept, and the other layers that the model predicts
+        are replaced.
+
+        Args:
+            sentences: What to label.
+            keep: Further layers of the input to keep.
+            replace: Further layers to predict anew.
+            min_confidence: Less confident arguments are left out.
+            any_script: Whether to label input that is mostly in none of the model's `scripts`.
+            jobs: How many threads to use.
+            on_error: Is called with each sentence that the model cannot take, and the error, so that the rest
+                go on.
         """
         policy = self._policy(keep, replace) if keep or replace else self._usual_policy
         inputs = as_sentences(sentences) if any_script else self._in_own_script(sentences)
@@ -175,11 +194,11 @@ class Model:
         return labeled_frame(texts, column, label, self.roles, self.context.language, markers)
 
     def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
-        """The sentences as `label` hands them to `complete`."""
+        """The `sentences` as `label` hands them to `complete`."""
         return self._pipeline.split(self._usual_policy.accepted(self._in_own_script(sentences), None))
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
-        """Write into each sentence the layers that it lacks and the model predicts. No text is split."""
+        """Write into `sentences` the layers that they lack, in `jobs` threads. No text is split."""
         return chain.from_iterable(map_threads(self._pipeline.run, batches(sentences), jobs))
 
     def _in_own_script(self, inputs: Iterable[Input]) -> Iterator[Sentence]:

@@ -30,6 +30,7 @@ class ReadyModel(Component):
         data: What it was trained on, with any credit that is due.
         scores: What it scores, with the conditions.
         limits: What it is not good for.
+        license: Its license.
     """
 
     kind = "model"

@@ -20,6 +20,8 @@ from srlfw.stages.stage import Stage, StandIn
 
 
 class Recipe(Options):
+    """Which stages to train, and on what. `load_recipe` reads one."""
+
     shorthands = ("extends",)
 
     name: str = Field("recipe", description="What runs and reports call it; the file's name by default")
@@ -125,7 +127,13 @@ def _layers(info: ValidationInfo) -> Layers:
 def load_recipe(
     recipe: PathLike, settings: Mapping[str, Any] | None = None, *, registry: Registry | None = None
 ) -> Recipe:
-    """Read a shipped recipe or a file. `settings` maps dotted keys to values that replace the file's."""
+    """Read a recipe, and check it.
+
+    Args:
+        recipe: The name of a shipped recipe, or a file.
+        settings: Values that replace the file's, by dotted key.
+        registry: The plugins to use; by default, all that are installed.
+    """
     path = find_file(recipe)
     table = {"name": path.stem} | read_recipe(path)
     table = with_settings(table, settings or {})

@@ -25,8 +25,8 @@ from srlfw.stages.stage import Context, Predictor, Stage
 from srlfw.text.language import Language
 
 
-class Lent(Options):
-    """What a model says of the stage that it lends."""
+class SourceModel(Options):
+    """The stage's options, language and corpus, as the model that it is taken from has them."""
 
     tunable = ("sources",)
 
@@ -55,7 +55,9 @@ class Saved(Stage):
 
     model: RelativePath = Field(description="A model file, or the folder of a run")
     layer: str = Field("words", description="The layer whose stage is taken")
-    lent: Lent = Field(description="Filled in from that model: the stage's options, corpus and license")
+    lent: SourceModel = Field(
+        description="Filled in from that model: the stage's options, corpus and license"
+    )
 
     _registry: Registry = PrivateAttr()
 
@@ -63,7 +65,7 @@ class Saved(Stage):
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
         if isinstance(table, Mapping) and "lent" not in table and isinstance(table.get("model"), str | Path):
             file = model_file(table["model"], scope.registry, getattr(table["model"], "folder", scope.folder))
-            table = {**table, "model": file, "lent": _lent(file, table.get("layer", "words"), scope)}
+            table = {**table, "model": file, "lent": _source_table(file, table.get("layer", "words"), scope)}
         saved = super()._from_table(table, handler, scope)
         saved._registry = scope.registry
         return saved
@@ -86,7 +88,7 @@ class Saved(Stage):
         return frozenset()
 
     def sources(self, language: str) -> list[Provenance]:
-        return self.lent.sources or [{"what": "lender's corpus", **self.lent.corpus}]
+        return self.lent.sources or [{"what": "source model's corpus", **self.lent.corpus}]
 
     def trained_on(self) -> Hashes:
         """The hashes of the sentences that the stage learned from, if its model is here and has them."""
@@ -95,15 +97,15 @@ class Saved(Stage):
         return content.get("trained_on", np.zeros(0, np.uint64))
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        lender = load(self.model, registry=self._registry)
-        content = lender.content
+        source = load(self.model, registry=self._registry)
+        content = source.content
         tags = [tag for sentence in gold for tag in sentence.pos or ()]
         if self.layer != "words" and 2 * sum(map(set(content["tags"]).__contains__, tags)) < len(tags):
             raise SrlfwError(
                 f"{context.name}: {self.model} knows tags such as {', '.join(content['tags'][:3])}, and this "
                 f"corpus has {', '.join(tags[:3])}. Only words can be borrowed across tag sets."
             )
-        for name, stage in lender.recipe.stages.items():
+        for name, stage in source.recipe.stages.items():
             if stage.table() == self.lent.stage.table():
                 context.note(
                     "taken from a model of {name}, whose license is {license}".format_map(self.lent.corpus)
@@ -113,11 +115,11 @@ class Saved(Stage):
 
     def load(self, state: State, context: Context) -> Predictor:
         own = replace(context, language=self.lent.language, frames=state["frames"])
-        return Borrowed(self.lent.stage.load(state["state"], own), own)
+        return SavedPredictor(self.lent.stage.load(state["state"], own), own)
 
 
 @dataclass(frozen=True)
-class Borrowed(Predictor):
+class SavedPredictor(Predictor):
     """A predictor that keeps the language and the frames that it was trained with."""
 
     predictor: Predictor
@@ -133,7 +135,7 @@ class Borrowed(Predictor):
         return self.predictor.roles()
 
 
-def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
+def _source_table(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
     content = read_content(file, scope.registry)
     recipe = Recipe.from_table(content["recipe"], scope.registry, str(file))
     stages = {own: s for s in reversed(recipe.stages.values()) for own in s.outputs if own in recipe.predicts}
@@ -142,6 +144,6 @@ def _lent(file: Path, layer: object, scope: Scope) -> dict[str, Any]:
             f"{file} has no stage that gives {layer}; set `layer` to one of: {', '.join(recipe.predicts)}"
         )
     shared = {key: content[key] for key in ("language", "corpus")} | {
-        "sources": sources_of(content, "lender")
+        "sources": sources_of(content, "source model")
     }
     return shared | {"stage": stages[layer].table(), "templates": content["recipe"]["templates"]}

@@ -46,7 +46,7 @@ Provenance: TypeAlias = dict[str, str]
 
 @dataclass
 class Scope:
-    """What options are validated against."""
+    """The registry, folder and template options against which a table is validated."""
 
     registry: Registry
     folder: Path = Path()  # relative paths start here
@@ -59,12 +59,14 @@ class Options(BaseModel):
     Attributes:
         stores: For an option that names a file, what a model keeps in place of a copy of that file: its
             `name`, if only training reads it, or its `path`.
+        shorthands: Further keys that a validator accepts, and moves to where they belong.
+        tunable: The options, besides those of its bases, that may change when training goes on from a model.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True, allow_inf_nan=False)
-    shorthands: ClassVar[tuple[str, ...]] = ()  # keys that a validator moves to where they belong
+    shorthands: ClassVar[tuple[str, ...]] = ()
     stores: ClassVar[Mapping[str, Literal["name", "path"]]] = {}
-    tunable: ClassVar[tuple[str, ...]] = ()  # keys, besides its bases', that may change when training goes on
+    tunable: ClassVar[tuple[str, ...]] = ()
 
     @model_validator(mode="wrap")
     @classmethod
@@ -105,15 +107,21 @@ def _path_options(options: type[Options]) -> dict[str, bool]:
 
 
 class Component(Options):
-    """Options that a registered name selects. The docstring's first line is its help.
+    """The base of all that a plugin registers with options. The first line of its docstring is its help.
 
-    In a recipe a component is its bare name, or a table with the name among the options.
+    In a recipe, a component is its bare name, or a table with the name among the options.
+
+    Attributes:
+        kind: What it is, such as `learner`. The base class of each kind sets this.
+        name: What recipes and commands call it.
+        selectors: The keys of a table that may hold the name.
+        extra: The extra of its package that it needs, if any.
     """
 
     kind: ClassVar[str]
     name: ClassVar[str]
-    selectors: ClassVar[tuple[str, ...]] = ("name",)  # the keys that may hold the name
-    extra: ClassVar[str | None] = None  # the extra of its package that it needs
+    selectors: ClassVar[tuple[str, ...]] = ("name",)
+    extra: ClassVar[str | None] = None
 
     @classmethod
     def _from_table(cls, table: Any, handler: Callable[[Any], Self], scope: Scope) -> Self:
@@ -141,18 +149,18 @@ class Component(Options):
 
     @classmethod
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
-        """The options that `srlfw plugins check` tries it under. Any files that they need go in `folder`."""
+        """The settings that `srlfw plugins check` tries, as tables. Files that they name go in `folder`."""
         return [{}]
 
     def sources(self, language: str) -> list[Provenance]:
-        """What training on the language of this name takes into a model, such as pretrained weights."""
+        """What training on the `language` of this name takes into a model, such as pretrained weights."""
         options = [value for _, value in self]
         options += [inner for value in options if isinstance(value, Mapping) for inner in value.values()]
         return [it for option in options if isinstance(option, Component) for it in option.sources(language)]
 
 
 def named(default: str, description: str) -> Any:
-    """The field for an option that is itself a component, whose default is a registered name."""
+    """The field of an option that is a component, with a registered name as `default` and a `description`."""
     return Field(default, description=description, validate_default=True)
 
 

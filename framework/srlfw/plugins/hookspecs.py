@@ -10,6 +10,7 @@ API_VERSION = 1
 
 hookspec = pluggy.HookspecMarker("srlfw")
 hookimpl = pluggy.HookimplMarker("srlfw")
+"""The decorator that marks a plugin's function as one of the hooks."""
 
 HOOKS = {
     "layer": "srlfw_layers",

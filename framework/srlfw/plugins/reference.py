@@ -33,7 +33,7 @@ def _spelled(value: Any) -> str:
 
 
 def members(entry: Entry) -> list[str]:
-    """What a group of templates stands for."""
+    """The names and expressions that a group of templates stands for."""
     group = entry.thing
     return [*(part.name for part in group.parts()), *group.expressions] if hasattr(group, "parts") else []
 

@@ -68,7 +68,10 @@ class Registry:
                 )
 
     def add(self, plugin: Any, package: str, version: str = "") -> None:
-        """Register all that a module or object with hooks offers, or nothing if any hook fails."""
+        """Register all that `plugin`, a module or object with hooks, offers, or nothing if a hook fails.
+
+        Messages name it by its `package` and `version`.
+        """
         wanted = getattr(plugin, "SRLFW_API", API_VERSION)
         if wanted != API_VERSION:
             raise SrlfwError(
@@ -97,7 +100,7 @@ class Registry:
         return Layers([*BUILT_IN.values(), *added])
 
     def with_files(self, paths: Iterable[PathLike | LocalPlugin]) -> Registry:
-        """A registry that also has what these Python files offer. Their code runs."""
+        """A registry that also has what the Python files at `paths` offer. Their code runs."""
         extended = self
         for plugin in (path if isinstance(path, LocalPlugin) else LocalPlugin.read(path) for path in paths):
             if plugin not in extended.files:
@@ -112,7 +115,7 @@ class Registry:
         return extended
 
     def with_plugin(self, plugin: Any, package: str, version: str = "") -> Registry:
-        """A copy that also has what a module or an object with hooks offers."""
+        """A copy to which `plugin` has been added, under this `package` and `version`."""
         extended = copy(self)
         extended._entries = {
             kind: defaultdict(list, {name: list(same) for name, same in named.items()})
@@ -131,6 +134,7 @@ class Registry:
         return self.failures + [_clash(same) for same in claims if len(same) > 1]
 
     def names(self, kind: str) -> list[str]:
+        """The registered names of one `kind`, such as "learner"."""
         return list(self._entries[kind])
 
     def entry(self, kind: str, name: object) -> Entry:
@@ -142,12 +146,13 @@ class Registry:
         return found[0]
 
     def get(self, kind: str, name: object) -> Any:
+        """The class or template of this `kind` that is registered under `name`."""
         entry = self.entry(kind, name)
         self._in_use[entry.package] = entry.version
         return entry.thing
 
     def missing_extra(self, kind: str, name: str) -> str | None:
-        """What to install, if the thing needs an extra of its package that is not here."""
+        """What to install, if the `kind` of this `name` needs an extra of its package that is not here."""
         entry = self.entry(kind, name)
         if not (extra := getattr(entry.thing, "extra", None)):
             return None
@@ -165,7 +170,7 @@ class Registry:
         return dict(sorted(self._in_use.items()))
 
     def create(self, base: type[C], table: str | dict[str, Any]) -> C:
-        """A component from its name or its table: `registry.create(Learner, "crf")`."""
+        """Make a subclass of `base` from its name or its `table`: `registry.create(Learner, "crf")`."""
         return validate(base, table, Scope(self), "")
 
 

@@ -16,19 +16,34 @@ from srlfw.text.frames import Frames, Glossary
 
 @dataclass
 class Corpus:
+    """Annotated sentences in splits, with what is known of them.
+
+    Attributes:
+        name: What reports call it.
+        splits: The sentences of `train`, `dev` and `test`.
+        language: The registered name of its language's rules. With None, they are recognized from the tags.
+        frames: The core roles that each sense of a predicate takes.
+        license: Its license.
+        left_out: How much its reader could not use, by reason.
+        reader: The registered name of what read it.
+        glossary: What each sense's roles mean.
+        undeclared: The files whose sentences srlfw itself put into splits.
+        files: The user's files that it was read from.
+    """
+
     name: str
     splits: dict[Split, list[Sentence]]
-    language: str | None = None  # a registered name; None has it recognized from the tags
+    language: str | None = None
     frames: Frames = field(default_factory=dict)
     license: str = "unknown"
-    left_out: dict[str, int] = field(default_factory=dict)  # what its reader could not use, by reason
-    reader: str = ""  # the registered name of what read it
+    left_out: dict[str, int] = field(default_factory=dict)
+    reader: str = ""
     glossary: Glossary = field(default_factory=dict)
-    undeclared: set[str] = field(default_factory=set)  # the files whose sentences srlfw gave a split to
-    files: list[Path] = field(default_factory=list)  # the user's files that it was read from
+    undeclared: set[str] = field(default_factory=set)
+    files: list[Path] = field(default_factory=list)
 
     def split(self, name: Split) -> list[Sentence]:
-        """The sentences of one split, which must have some."""
+        """The sentences of the split of this `name`, which must have some."""
         if name not in SPLITS:
             raise unknown("split", name, SPLITS)
         if not self.splits.get(name):
@@ -38,7 +53,12 @@ class Corpus:
 
 
 class CorpusReader(Component):
-    """A named corpus, or a layout of files whose options a corpus TOML gives."""
+    """A named corpus, or a layout of files whose options a corpus TOML gives.
+
+    Attributes:
+        license: The corpus's license.
+        download: Where its archive comes from, if it is public.
+    """
 
     kind = "corpus"
     selectors = ("reader",)
@@ -47,10 +67,14 @@ class CorpusReader(Component):
     download: ClassVar[Download | None] = None
 
     def read(self, registry: Registry, reporter: Reporter) -> Corpus:
+        """Read the corpus. `registry` has the formats, and `reporter` takes notes for the user."""
         raise NotImplementedError
 
     def files(self, reporter: Reporter, copy_of: Path | None = None) -> dict[str, bytes]:
-        """The files of the corpus's verified download. The user hears of its license on first getting it."""
+        """The files of the verified download, which is taken from the path `copy_of` if that is given.
+
+        The first time, `reporter` is told of the license.
+        """
         if self.download is None:
             raise SrlfwError(f"the corpus {self.name} needs no download")
         if copy_of or not self.download.find():

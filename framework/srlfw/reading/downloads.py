@@ -36,17 +36,22 @@ _GIT_LOCATIONS = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"
 
 @dataclass(frozen=True)
 class Download:
-    """An archive, known by its checksum."""
+    """An archive that is fetched once and then kept in the cache.
+
+    Attributes:
+        file: Its name in the cache.
+        sha256: Its checksum.
+    """
 
     file: str
     sha256: str
 
     def fetch(self, target: Path, reporter: Reporter) -> None:
-        """Write the archive from its source."""
+        """Write the archive from its source to `target`, with progress to `reporter`."""
         raise NotImplementedError
 
     def unpack(self, path: Path, name: str) -> dict[str, bytes]:
-        """The files of a copy, which must have the checksum. Messages call the copy `name`."""
+        """The files of the copy at `path`, which must have the checksum. Messages call it `name`."""
         with path.open("rb") as file:
             self.verify(hashlib.file_digest(file, "sha256").hexdigest(), name)
         return read_archive(path, name)
@@ -64,7 +69,10 @@ class Download:
         return next((path for folder in folders if (path := Path(folder, self.file)).is_file()), None)
 
     def get(self, reporter: Reporter, copy_of: Path | None = None) -> dict[str, bytes]:
-        """The verified files. The archive is cached first if it is not here yet, or if `copy_of` is given."""
+        """The verified files. If they are not here yet, they are fetched, with progress to `reporter`.
+
+        With `copy_of`, that file is cached in their place.
+        """
         if not copy_of and (found := self.find()):
             return self.unpack(found, str(found))
         with replacing(cache_folder() / self.file) as scratch:
@@ -77,7 +85,11 @@ class Download:
 
 @dataclass(frozen=True)
 class WebDownload(Download):
-    """An archive that lies at an address."""
+    """An archive on the web.
+
+    Attributes:
+        url: Its address.
+    """
 
     url: str
 
@@ -117,12 +129,19 @@ def _may_pass(error: Exception) -> bool:
 
 
 class Repository(NamedTuple):
-    """Some files of a git repository at one commit."""
+    """Some files of a git repository at one commit.
+
+    Attributes:
+        url: The repository's address.
+        commit: The commit's hash.
+        folder: Where the files go in the archive.
+        patterns: Their paths from the repository's top. A star stays within one name.
+    """
 
     url: str
     commit: str
-    folder: str  # where they go in the archive
-    patterns: tuple[str, ...]  # from the repository's top; a star stays within one name
+    folder: str
+    patterns: tuple[str, ...]
 
     def holds(self, member: str) -> bool:
         return any(PurePosixPath("/", member).match(f"/{self.folder}/{pattern}") for pattern in self.patterns)
@@ -159,7 +178,11 @@ class Repository(NamedTuple):
 
 @dataclass(frozen=True)
 class GitDownload(Download):
-    """An archive made from repositories. Its checksum is of its files, however they were packed."""
+    """An archive made from repositories. Its checksum is of its files, however they were packed.
+
+    Attributes:
+        repositories: Where the files come from.
+    """
 
     repositories: tuple[Repository, ...]
 

@@ -15,16 +15,24 @@ from srlfw.sentences.sentence import Origin, Sentence
 T = TypeVar("T")
 
 MAX_RECORD_LINES = 10 * MAX_SENTENCE_WORDS
+"""The most lines that one record may have."""
 PARSED_CHARACTERS = 50_000  # at a time
 
 
 class Record(NamedTuple):
-    """The unparsed text of one sentence, and the number of its first line."""
+    """The unparsed text of one sentence.
+
+    Attributes:
+        line: The number of its first line, from 1.
+        text: The text.
+        document: Its document, where an earlier line of the file names that.
+        repeats: The line and text of each repeat of the sentence for a further predicate.
+    """
 
     line: int
     text: str
-    document: str | None = None  # where an earlier line of the file tells it
-    repeats: tuple[tuple[int, str], ...] = ()  # the same sentence again, for each further predicate
+    document: str | None = None
+    repeats: tuple[tuple[int, str], ...] = ()
 
 
 class MalformedFile(SrlfwError):
@@ -63,21 +71,22 @@ class Format(Component):
 
     @property
     def can_read(self) -> bool:
+        """Whether the format has a `parse`."""
         return type(self).parse is not Format.parse
 
     def recognizes(self, lines: Sequence[str]) -> bool:
-        """Whether a file looks like this format, from its first lines that are not blank."""
+        """Whether a file looks like this format, from its first `lines` that are not blank."""
         return False
 
     def is_unmistakable(self, lines: Sequence[str]) -> bool:
-        """Whether those lines are like this format in a way that prose cannot be by accident.
+        """Whether those `lines` are like this format in a way that prose cannot be by accident.
 
-        A few bad lines should not hide that. Here, `recognizes` is taken at its word.
+        A few bad lines should not hide that. By default, it is the same as `recognizes`.
         """
         return self.recognizes(lines)
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
-        """Cut a file into records. Here, each line that is not blank is one.
+        """Cut the `lines` of a file into records. By default, each line that is not blank is one.
 
         A `RecordError` raised here gives the line's number in the file.
         """
@@ -86,23 +95,23 @@ class Format(Component):
                 yield Record(number, text)
 
     def parse(self, text: str) -> Sentence:
-        """Read one record. Raise `RecordError` if it is malformed."""
+        """Read the `text` of one record. Raise `RecordError` if it is malformed."""
         raise SrlfwError(f"the {self.name} format cannot be read")
 
     def write(self, sentence: Sentence) -> str:
-        """One record, with its line ends. Raise `RecordError` if the format cannot say it."""
+        """The record of `sentence`, with its line ends. Raise `RecordError` if the format cannot hold it."""
         raise SrlfwError(f"the {self.name} format cannot be written")
 
     def error_text(self, record: Record, id: object, message: str) -> str:
-        """What stands in the place of a record that could not be labeled, if the format can say that."""
+        """What to write for a `record` with this `id` that could not be labeled, given the `message`."""
         return ""
 
     def heading(self, document: object) -> str:
-        """What is written where the document changes."""
+        """What to write where a new `document` begins."""
         return ""
 
     def sentence(self, record: Record, source: str) -> Sentence:
-        """Parse and check a record, and name its file and line in any error."""
+        """Parse and check a `record`. An error names the file `source` and the line."""
         try:
             sentence = self.parse(record.text).check()
         except RecordError as error:
@@ -117,7 +126,7 @@ class Format(Component):
         return sentence
 
     def text(self, sentence: Sentence) -> str:
-        """Write a sentence, and name where it came from in any error."""
+        """Call `write`, and name where `sentence` came from in any error."""
         if not (sentence.words or self.lossless or (self.holds_raw_text and not sentence.has("words"))):
             return ""
         try:
@@ -128,7 +137,7 @@ class Format(Component):
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
 
     def read_back(self, sentence: Sentence, text: str) -> Sentence | None:
-        """What a reader gets from the sentence's text."""
+        """What a reader gets from the `text` that was written for `sentence`."""
         source = "what would be written"
         if sentence.document is not None:
             text = self.heading(sentence.document) + text
@@ -139,12 +148,12 @@ class Format(Component):
             raise SrlfwError(f"{sentence.where}: cannot be written as {self.name}: {error}") from None
 
     def cut(self, lines: Iterable[str], source: str) -> Iterator[Record]:
-        """`records`, with the file named in any error."""
+        """Call `records` on `lines`, and name the file `source` in any error."""
         return self.located(self.records(lines), source)
 
     @staticmethod
     def located(records: Iterator[Record], source: str) -> Iterator[Record]:
-        """The records, with the file named in any error of cutting them."""
+        """Yield `records`, and name the file `source` in any error of cutting them."""
         try:
             yield from records
         except RecordError as error:
@@ -157,6 +166,7 @@ class Format(Component):
             yield from parsed
 
     def read(self, lines: Iterable[str], source: str) -> Iterator[Sentence]:
+        """The sentences in the `lines` of a file, which errors call `source`."""
         return self.sentences(self.cut(lines, source), source)
 
     def read_bytes(self, content: bytes, source: str, encoding: str | None = None) -> list[Sentence]:
@@ -164,12 +174,12 @@ class Format(Component):
 
 
 def most(test: Callable[[T], object], lines: Sequence[T]) -> bool:
-    """Whether the test holds of more than half of the lines."""
+    """Whether the function `test` is true of more than half of `lines`."""
     return 2 * sum(map(bool, map(test, lines))) > len(lines)
 
 
 def blocks(lines: Iterable[str]) -> Iterator[Record]:
-    """Records that any number of blank lines separate."""
+    """Cut `lines` into records at each run of blank lines."""
     block: list[str] = []
     for number, line in enumerate(chain(lines, ["\n"]), 1):
         if line.isspace():

@@ -199,10 +199,17 @@ def sentences_of(
     registry: Registry | None = None,
     reporter: Reporter | None = None,
 ) -> Iterable[Sentence]:
-    """The sentences of a corpus, or of one split of it.
+    """The sentences of a corpus, or of one split of it. A plain file that is not split is streamed.
 
-    A plain file, unsplit, is streamed. It gets chunks from its trees only if `language` is given.
-    If `out`, where the caller will write, is one of the files that are read, that is refused.
+    Args:
+        source: A corpus's name or path.
+        split: The split to take. By default, all are taken.
+        format: The format of the user's files, if it is not recognized.
+        encoding: Their encoding, if it is not recognized.
+        language: The name of the language's rules. A plain file gets chunks from its trees only with this.
+        out: Where the caller will write. It is refused if it is one of the files that are read.
+        registry: The plugins to use; by default, all that are installed.
+        reporter: Where notes and progress go.
     """
     refuse_to_overwrite(out, without_conditions(source)[0])
     registry = registry or Registry()

@@ -26,11 +26,11 @@ class TableFormat(Format):
     column: str = Field("text", description="The column that holds the text to read")
 
     def binary_records(self, stream: IO[bytes]) -> Iterator[Record]:
-        """Cut a binary file into records, each made by `record`."""
+        """Cut a binary `stream` into records, each made by `record`."""
         raise NotImplementedError
 
     def column_types(self, path: PathLike) -> Mapping[str, Any]:
-        """The types that a file declares for its columns, in a form that `write_table` knows."""
+        """The types that the file at `path` declares for its columns, in a form that `write_table` knows."""
         return {}
 
     def write_table(
@@ -45,7 +45,7 @@ class TableFormat(Format):
         raise NotImplementedError
 
     def text_column(self, names: Sequence[str]) -> str | None:
-        """Which of these names is `column`. Letter case counts only if it must."""
+        """Which of these `names` is `column`. Letter case counts only if it must."""
         alike = (name for name in names if name.strip().casefold() == self.column.strip().casefold())
         return self.column if self.column in names else next(alike, None)
 
@@ -58,12 +58,12 @@ class TableFormat(Format):
 
     @staticmethod
     def record(line: int, row: dict[str, Any], column: str) -> Record:
-        """The record of a row whose text is in `column`."""
+        """The record of the `row` at this `line`, whose text is in `column`."""
         return Record(line, _encode([row.pop(column), row]))
 
     @staticmethod
     def bad_record(line: int, cause: str) -> Record:
-        """A record that cannot be parsed, and yet does not keep the later ones from being read."""
+        """A record at `line` that fails to parse with this `cause`, while the later ones can be read."""
         return Record(line, _encode(cause))
 
     def parse(self, text: str) -> Sentence:
@@ -74,5 +74,5 @@ class TableFormat(Format):
 
 
 def cell_text(value: Any) -> str | None:
-    """A JSON value in a column of text."""
+    """A JSON `value` as the cell of a column of text."""
     return value if value is None or isinstance(value, str) else _encode(value)

@@ -9,13 +9,17 @@ Pieces: TypeAlias = tuple[tuple[int, int], ...]
 
 
 def argument_pieces(prop: Proposition) -> list[tuple[int, int, str]]:
+    """The start, end and canonical role of each piece of the arguments of `prop`, in order."""
     return sorted(
         (a.start, a.end, canonical_role(a.role)) for a in prop.args or () if not marks_predicate(a.role)
     )
 
 
 def whole_arguments(prop: Proposition) -> list[tuple[str, Pieces]]:
-    """A `C-X` piece joins the latest X, and with none before it is an X itself."""
+    """The role and the pieces of each argument of `prop`.
+
+    A `C-X` piece joins the latest X, and with none before it is an X itself.
+    """
     whole: list[tuple[str, list[tuple[int, int]]]] = []
     latest: dict[str, list[tuple[int, int]]] = {}
     for start, end, role in argument_pieces(prop):

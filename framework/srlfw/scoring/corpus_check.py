@@ -33,12 +33,23 @@ class Finding:
 
 @dataclass
 class CorpusCheck:
+    """What `check_corpus` found.
+
+    Attributes:
+        corpus: The corpus's name.
+        language: The name of its language's rules.
+        counts: For each split, how many sentences, words and so on it has.
+        roles: For each split, how often each role occurs, the commonest first.
+        findings: What to look into. Each has a `split`, `what` it is, a `count`, and where it is `first`.
+        left_out: How much the corpus's reader could not use, by reason.
+    """
+
     corpus: str
     language: str | None
-    counts: dict[str, dict[str, float]]  # by split
-    roles: dict[str, dict[str, int]]  # by split, the commonest first
+    counts: dict[str, dict[str, float]]
+    roles: dict[str, dict[str, int]]
     findings: list[Finding]
-    left_out: dict[str, int]  # by the corpus's reader
+    left_out: dict[str, int]
 
 
 def check_corpus(corpus: Corpus, *, registry: Registry | None = None) -> CorpusCheck:

@@ -15,6 +15,14 @@ from srlfw.sentences.sentence import Sentence
 
 @dataclass(slots=True)
 class Counts:
+    """Counts of matching items, which can be added.
+
+    Attributes:
+        correct: Items that both gold and the prediction have.
+        excess: Items that only the prediction has.
+        missed: Items that only gold has.
+    """
+
     correct: int = 0
     excess: int = 0
     missed: int = 0
@@ -24,14 +32,17 @@ class Counts:
 
     @property
     def precision(self) -> float:
+        """The percentage of predicted items that are correct."""
         return percent(self.correct, self.correct + self.excess)
 
     @property
     def recall(self) -> float:
+        """The percentage of gold items that were predicted."""
         return percent(self.correct, self.correct + self.missed)
 
     @property
     def f1(self) -> float:
+        """The harmonic mean of precision and recall."""
         return percent(2 * self.correct, 2 * self.correct + self.excess + self.missed)
 
     def record(self) -> dict[str, float]:
@@ -51,15 +62,16 @@ class Tally(defaultdict[str, Counts]):
 
     @property
     def total(self) -> Counts:
+        """The sum over all labels."""
         return sum(self.values(), Counts())
 
     def judge(self, right: bool) -> None:
-        """Count one case of a metric that is a share."""
+        """Count one case of a metric that is a share, as `right` or not."""
         self[""].correct += right
         self[""].missed += not right
 
     def match(self, gold: Iterable[Item], predicted: Iterable[Item]) -> None:
-        """Count equal items as correct, each at most once, and the rest as excess or missed."""
+        """Count equal items of `gold` and `predicted` as correct, and the others as missed or excess."""
         wanted = Counter(gold)
         for item in predicted:
             if wanted[item]:
@@ -72,12 +84,18 @@ class Tally(defaultdict[str, Counts]):
 
 
 class Metric(Component):
-    """One way to score a layer. The metric that has the layer's own name is its main one."""
+    """One way to score a layer. The metric that has the layer's own name is its main one.
+
+    Attributes:
+        layer: The name of the layer that it scores.
+        title: What reports call it.
+        share: Whether it is one percentage, which is reported as recall, with no excess.
+    """
 
     kind = "metric"
     layer: ClassVar[str]
     title: ClassVar[str]
-    share: ClassVar[bool] = False  # it is one percentage, reported as recall, with no excess
+    share: ClassVar[bool] = False
 
     def items(self, sentence: Sentence) -> Iterable[Item]:
         """What is counted in `sentence`, which has the layer, as pairs of a label and a key."""

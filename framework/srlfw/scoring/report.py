@@ -24,23 +24,36 @@ _INPUTS = ("lemmas", "dependencies")  # files pass these through, so they are sc
 
 @dataclass
 class Report:
-    """The scores of some predictions. Its own figures are those of the main layer."""
+    """The scores of some predictions.
+
+    Attributes:
+        layer: The main layer, which `counts` and `f1` are of.
+        metrics: The metrics that were used, by name.
+        tallies: Each metric's counts, by label.
+        sentences: The number of gold sentences.
+        left_out: How many sentences and propositions were not scored, since gold does not annotate them.
+        diagnoses: Further percentages that stages report, by title.
+        details: The recipe, corpus, seed and the like of a run.
+        warnings: What a reader of the figures must know.
+    """
 
     layer: str
     metrics: dict[str, Metric]
     tallies: dict[str, Tally]
     sentences: int
-    left_out: dict[str, int]  # what gold does not annotate
+    left_out: dict[str, int]
     diagnoses: dict[str, float] = field(default_factory=dict)
     details: dict[str, Any] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)  # what a reader of the figures must know
+    warnings: list[str] = field(default_factory=list)
 
     @property
     def counts(self) -> Counts:
+        """The total counts of the main layer."""
         return self.tallies[self.layer].total
 
     @property
     def f1(self) -> float:
+        """The F1 of the main layer, from 0 to 100."""
         return self.counts.f1
 
     def _repr_html_(self) -> str:
@@ -73,7 +86,15 @@ def score_sentences(
     options: Mapping[str, Metric] | None = None,
     registry: Registry | None = None,
 ) -> Report:
-    """Score these layers, of which the last is the main one; by default, all that both sides have."""
+    """Score predicted sentences against gold ones, whose words may be cut differently.
+
+    Args:
+        gold: The right annotation.
+        predicted: The same sentences as a system labeled them.
+        layers: The layers to score, of which the last is the main one. By default, all that both sides have.
+        options: Metrics with other options than their defaults, by name.
+        registry: The plugins to use; by default, all that are installed.
+    """
     registry = registry or Registry()
     every = registry.layers
     candidates = every.in_order(layers) if layers else [name for name in every if name not in _INPUTS]
@@ -164,7 +185,18 @@ def score(
     layer: str | None = None,
     registry: Registry | None = None,
 ) -> Report:
-    """Score a file of predictions against a gold file with the same sentences."""
+    """Score a file of predictions against a gold file with the same sentences.
+
+    Args:
+        gold: The gold file.
+        predicted: The file of predictions.
+        format: The format of both, if it is not recognized.
+        encoding: The encoding of both, if it is not recognized.
+        predicted_format: The format of the predictions, if it is not gold's.
+        predicted_encoding: Their encoding, if it is not gold's.
+        layer: The one layer to score. By default, all that both files have.
+        registry: The plugins to use; by default, all that are installed.
+    """
     registry = registry or Registry()
     truths = read(gold, format, encoding, registry=registry)
     guesses = read(predicted, predicted_format or format, predicted_encoding or encoding, registry=registry)

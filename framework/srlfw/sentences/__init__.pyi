@@ -6,6 +6,7 @@ from .dependencies import dependency_heads as dependency_heads
 from .dependencies import head_word as head_word
 from .layer import Item as Item
 from .layer import OUTSIDE as OUTSIDE
+from .layer import Places as Places
 from .layers import Dependencies as Dependencies
 from .layers import DependencyTree as DependencyTree
 from .layers import Lemmas as Lemmas

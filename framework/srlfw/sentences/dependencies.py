@@ -1,4 +1,4 @@
-"""Between roles on head words and roles on spans, by a dependency tree."""
+"""Converting between roles on head words and roles on spans, by a dependency tree."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -17,7 +17,11 @@ def dependency_heads(sentence: Sentence) -> list[int] | None:
 
 
 def head_word(sentence: Sentence, start: int, end: int) -> int:
-    """A span's head by the dependency tree, or by its phrase's heads. With neither, its last word."""
+    """The head of the words of `sentence` from `start` up to `end`.
+
+    It is found by the dependency tree, or by the heads of the matching phrase. With neither, it is the last
+    word.
+    """
     if end - start == 1:
         return start
     if heads := dependency_heads(sentence):
@@ -30,10 +34,10 @@ def head_word(sentence: Sentence, start: int, end: int) -> int:
 
 
 def widen(sentence: Sentence) -> Sentence:
-    """A copy in which each role on a head word covers that word's subtree.
+    """A copy of `sentence` in which each role on a head word covers that word's subtree.
 
-    The predicate's own branch is left out of it, and so is the subtree of any other argument.
-    What a gap cuts off becomes a `C-` piece.
+    The predicate's own branch is left out, and so is the subtree of any other argument. What a gap cuts off
+    becomes a `C-` piece.
     """
     if not any(prop.args for prop in sentence.props or ()):
         return sentence

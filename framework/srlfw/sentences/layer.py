@@ -23,6 +23,7 @@ Places: TypeAlias = Sequence[range]
 """For each word of a sentence, the words that it becomes when the same text is cut differently."""
 
 OUTSIDE = "O"
+"""The tag of a word that is in no span."""
 
 
 class Layer:
@@ -174,7 +175,7 @@ class SpanLayer(Layer):
 
     @classmethod
     def by_word(cls, sentence: Sentence) -> Sequence[str]:
-        """Each word's IOB2 tag."""
+        """The IOB2 tag of each word of `sentence`."""
         tags = [OUTSIDE] * len(sentence.words)
         for span in cls.get(sentence) or ():
             tags[span.start : span.end] = [f"I-{span.label}"] * (span.end - span.start)

@@ -78,7 +78,12 @@ class Lemmas(WordLayer):
 
 
 class DependencyTree(NamedTuple):
-    """Each word's head, which is -1 for a root, and its relation to that head where those are known."""
+    """The value of the layer `dependencies`.
+
+    Attributes:
+        heads: Each word's head, which is -1 for a root.
+        relations: Each word's relation to its head, or None if those are unknown.
+    """
 
     heads: list[int]
     relations: list[str] | None = None
@@ -113,7 +118,7 @@ class Dependencies(Layer):
 
     @classmethod
     def moved(cls, value: DependencyTree, places: Places, length: int) -> DependencyTree:
-        """A word that is new, or whose head is gone, becomes a root."""
+        """Move `value` to `places` among `length` words. A new word, or one with no head, is a root."""
         heads = [-1] * length
         for head, place in zip(value.heads, places, strict=True):
             if head >= 0 and places[head]:
@@ -122,7 +127,7 @@ class Dependencies(Layer):
 
     @classmethod
     def merged(cls, first: DependencyTree, second: DependencyTree, start: int) -> DependencyTree:
-        """Each clause keeps its own root."""
+        """Join `first` and `second` at `start`. Each clause keeps its own root."""
         relations = (
             first.relations and second.relations and first.relations[:start] + second.relations[start:]
         )
@@ -134,7 +139,7 @@ class Dependencies(Layer):
 
     @classmethod
     def by_word(cls, sentence: Sentence) -> Sequence[str]:
-        """Each word's relation to its head."""
+        """The relation of each word of `sentence` to its head."""
         return sentence.extra.get("relations") or [PLACEHOLDER] * len(sentence.words)
 
 

@@ -224,11 +224,12 @@ def _tree_record(tree: Tree) -> dict[str, Any]:
 
 
 def to_json(sentence: Sentence) -> str:
-    """One line of JSONL."""
+    """A `sentence` as one line of JSONL, with its line end."""
     return msgspec.json.encode(_sentence_record(sentence)).decode() + "\n"
 
 
 def from_json(line: str) -> Sentence:
+    """The sentence that a `line` of JSONL holds. A malformed one raises `RecordError`."""
     try:
         return from_record(msgspec.json.decode(line))
     except msgspec.DecodeError as error:

@@ -21,7 +21,12 @@ MAX_DRAWN = 100
 
 
 class Origin(NamedTuple):
-    """Where a sentence was read."""
+    """Where a sentence was read.
+
+    Attributes:
+        source: The file's name.
+        line: The number of the record's first line.
+    """
 
     source: str
     line: int
@@ -32,7 +37,27 @@ class Origin(NamedTuple):
 
 @dataclass(slots=True)
 class Sentence:
-    """Words with any layers of annotation, or raw `text` that has no words yet."""
+    """Words with any layers of annotation, or raw text that has no words yet.
+
+    A layer that is None is unknown, and one that is an empty list is known to have nothing.
+
+    Attributes:
+        words: The words. Raw text has none.
+        pos: Each word's part of speech.
+        chunks: Phrases that do not nest or overlap.
+        tree: The phrase-structure tree.
+        props: A proposition for each predicate.
+        id: The user's own name for the sentence.
+        document: The name of the document that it is in.
+        text: The sentence as it was written.
+        offsets: Where each word starts and ends in `text`.
+        extra: The other layers by name, and any keys of the user's own, which pass through.
+        origin: The file and line that it was read from.
+        input_line: The line of the input that it was labeled from.
+        input_start: Where `text` begins in that line, record or string.
+        provisional_words: Whether the record had no words, so that these are only the stretches between the
+            edges of its spans.
+    """
 
     words: list[str] = field(default_factory=list)
     pos: list[str] | None = None
@@ -42,12 +67,12 @@ class Sentence:
     id: Any = None
     document: Any = None
     text: str | None = None
-    offsets: list[tuple[int, int]] | None = None  # each word's characters in `text`
-    extra: dict[str, Any] = field(default_factory=dict)  # other layers, and keys that pass through
+    offsets: list[tuple[int, int]] | None = None
+    extra: dict[str, Any] = field(default_factory=dict)
     origin: Origin | None = field(default=None, compare=False)
-    input_line: int | None = None  # the line of the input that it was labeled from
-    input_start: int | None = None  # where `text` begins in that line, record or string
-    provisional_words: bool = False  # the record had none, so these are only the stretches between its spans
+    input_line: int | None = None
+    input_start: int | None = None
+    provisional_words: bool = False
 
     @property
     def where(self) -> str:
@@ -55,18 +80,18 @@ class Sentence:
         return str(self.origin) if self.origin else repr((self.text or " ".join(self.words))[:60])
 
     def has(self, layer: str) -> bool:
-        """Whether the layer of this name is known."""
+        """Whether the `layer` of this name is known."""
         return stored_as(layer).has(self)
 
     def has_all(self, layers: Iterable[str]) -> bool:
-        """Whether all the layers of these names are known."""
+        """Whether all the `layers` of these names are known."""
         for layer in layers:  # noqa: SIM110 - a generator takes twice as long, once a sentence and stage
             if not stored_as(layer).has(self):
                 return False
         return True
 
     def has_spans(self) -> bool:
-        """Whether chunks, a tree or arguments already say how the words hang together."""
+        """Whether the sentence has any chunk, tree or argument."""
         return bool(self.chunks or self.tree or any(prop.args for prop in self.props or ()))
 
     def raw_text(self) -> str:
@@ -76,7 +101,7 @@ class Sentence:
         return running_text(self.words)
 
     def text_of(self, span: Argument | Chunk) -> str:
-        """The characters of an argument or a chunk."""
+        """The characters of a `span`, which is an argument or a chunk."""
         return self.speller()(span.start, span.end)
 
     def speller(self) -> Callable[[int, int], str]:
@@ -88,7 +113,7 @@ class Sentence:
         return lambda start, end: join(words[start:end])
 
     def take_offsets(self, offsets: list[tuple[int, int]]) -> None:
-        """Set the words, as these stretches of `text`."""
+        """Set the words to the stretches of `text` that `offsets` gives as pairs of start and end."""
         text = self.text or ""
         self.words, self.offsets = [text[start:end] for start, end in offsets], offsets
         self.provisional_words = False
@@ -101,7 +126,7 @@ class Sentence:
                 layer.set(self, value)
 
     def without(self, layers: Collection[str]) -> Sentence:
-        """A copy less these layers and the built-in ones that rest on them. Stages may write into it."""
+        """A copy without these `layers` and the built-in ones that rest on them."""
         props = self.props and [
             Proposition(p.predicate, p.args, p.lemma, p.roleset, p.particles, p.extra) for p in self.props
         ]
@@ -115,7 +140,7 @@ class Sentence:
         return copy
 
     def only(self, layers: Collection[str]) -> Sentence:
-        """A copy that shows these layers and no other annotation, not even the predicates' lemmas."""
+        """A copy with these `layers` and no other annotation, not even the predicates' lemmas."""
         shown = self.without(to_hide(tuple(layers)))
         for prop in shown.props or ():
             prop.lemma = prop.particles = prop.extra = None
@@ -129,7 +154,7 @@ class Sentence:
         return srlfw.sentence_html(self)  # by its public name, which loads the views only now
 
     def check(self) -> Sentence:
-        """Refuse a sentence whose layers do not fit its words."""
+        """Raise `RecordError` if the built-in layers do not fit the words, and otherwise return itself."""
         length = len(self.words)
         if length > MAX_SENTENCE_WORDS:
             raise RecordError(

@@ -1,4 +1,4 @@
-"""Words as running text."""
+"""Joining words into running text, and finding them in it."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -23,6 +23,7 @@ def running_text(words: Sequence[str]) -> str:
 
 
 def squeezed(text: str) -> str:
+    """The text without its white space."""
     return "".join(text.split())
 
 
@@ -37,7 +38,7 @@ def offsets_in(text: str, words: Sequence[str]) -> Offsets:
 
 
 def joiner(words: Sequence[str]) -> Callable[[Sequence[str]], str]:
-    """What makes running text of any part of these words. Most sentences allow a plain join."""
+    """A function that joins any part of these words into running text. Most need only a plain join."""
     text = "".join(words)
     if text.isascii() or not _UNSPACED.search(text):
         return " ".join

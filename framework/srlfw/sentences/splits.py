@@ -1,4 +1,4 @@
-"""The one way to divide sentences: a document stays whole, and so do the repeats of a sentence."""
+"""Dividing sentences into splits and folds, so that a document or a repeated sentence stays together."""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -8,13 +8,15 @@ from typing import Literal, TypeAlias, get_args
 from srlfw.sentences.sentence import Sentence
 
 Split: TypeAlias = Literal["train", "dev", "test"]
+"""The name of one part of a corpus."""
 SPLITS: tuple[Split, ...] = get_args(Split)
+"""The names of all the parts of a corpus."""
 
 HELD_OUT_RUNS = 8
 
 
 def wording(sentence: Sentence) -> tuple[str, ...]:
-    """What the repeats of a sentence have in common."""
+    """The words of a sentence, or its text, as a key that its repeats share."""
     return tuple(sentence.words or [sentence.text or ""])
 
 
@@ -73,7 +75,7 @@ def _starts(groups: list[int]) -> list[int]:
 
 
 def by_tenths(sentences: Sequence[Sentence], groups: Sequence[int]) -> dict[Split, list[Sentence]]:
-    """Split by each sentence's number in `groups`: those ending in 8 are dev, and those in 9 test."""
+    """Split `sentences` by their numbers in `groups`: those ending in 8 are dev, and those in 9 test."""
     scored: dict[int, Split] = {8: "dev", 9: "test"}
     splits: dict[Split, list[Sentence]] = {split: [] for split in SPLITS}
     for sentence, group in zip(sentences, groups, strict=True):

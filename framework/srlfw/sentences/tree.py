@@ -7,19 +7,28 @@ from dataclasses import dataclass
 from typing import Any
 
 MAX_TREE_DEPTH = 250
+"""The most levels that a tree may have."""
 
 
 @dataclass(slots=True)
 class Tree:
-    """A phrase. A number among its children is a word's index. Trees are shared, so never edit one."""
+    """A phrase of a tree. Sentences share their trees, so build a new one and never edit one.
+
+    Attributes:
+        label: Its category, such as `NP`.
+        children: Its phrases, and the numbers of its words.
+        heads: The positions of its heads among the children, or None if they are unknown.
+        extra: Other keys of its JSON record, which pass through.
+    """
 
     label: str
     children: list[Tree | int]
-    heads: list[int] | None = None  # positions among the children; None when unknown
+    heads: list[int] | None = None
     extra: dict[str, Any] | None = None
 
     @property
     def start(self) -> int:
+        """The number of its first word."""
         node = self.children[0]
         while isinstance(node, Tree):
             node = node.children[0]
@@ -27,6 +36,7 @@ class Tree:
 
     @property
     def end(self) -> int:
+        """The number of the word after its last."""
         node = self.children[-1]
         while isinstance(node, Tree):
             node = node.children[-1]
@@ -46,9 +56,10 @@ class Tree:
 
 
 def bare_label(label: str) -> str:
-    """A phrase label less its function tags and indices: `NP-SBJ-1` -> `NP`."""
+    """A phrase's `label` without its function tags and indices: `NP-SBJ-1` becomes `NP`."""
     return label.partition("-")[0].partition("=")[0] or label
 
 
 def span_of(node: Tree | int) -> tuple[int, int]:
+    """The start and end of a `node`, which is a phrase or the number of a word."""
     return (node.start, node.end) if isinstance(node, Tree) else (node, node + 1)

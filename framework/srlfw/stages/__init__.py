@@ -1,4 +1,4 @@
-"""What the authors of stages and strategies build on."""
+"""Helpers for stages and strategies."""
 
 import lazy_loader
 

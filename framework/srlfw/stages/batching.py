@@ -9,6 +9,7 @@ BATCH_UNITS = 30_000
 
 
 def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
+    """Cut a stream of `sentences` into lists that are small enough to label at once."""
     return batches_by(sentences, _units, BATCH_UNITS)
 
 

@@ -1,4 +1,4 @@
-"""Training one stage on what is annotated, and predicting its layers by cross-validation."""
+"""Training one stage on the annotated sentences, and predicting its layers by cross-validation."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import fields, replace
@@ -41,7 +41,7 @@ def predict_into(predictor: Predictor, stage: Stage, targets: Sequence[Sentence]
 def fit_annotated(
     stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context
 ) -> State:
-    """Fit on what is annotated. An unknown layer is not an empty one, so it is left out and counted."""
+    """Train a stage on the sentences that have its layers, and say how many others are left out."""
     needed, wanted = stage.inputs, stage.learns_from
     pairs = [
         pair for pair in zip(inputs, gold, strict=True) if pair[0].has_all(needed) and pair[1].has_all(wanted)

@@ -30,14 +30,20 @@ class SpanTagging(Strategy):
         return tag_grammar(labels, self.scheme)
 
     def spans(self, units: Units, labeling: Labeling, make: Callable[[int, int, str], T]) -> list[list[T]]:
-        """For each sequence, `make(start, end, label)` of its spans, in its sentence's word numbers."""
+        """The spans that `labeling` marks in each sequence of `units`, as `make(start, end, label)`.
+
+        Start and end count the words of the span's own sentence.
+        """
         return by_sequence(units, spans_of(labeling.path, labeling.labels), make)
 
 
 def by_sequence(
     units: Units, spans: TaggedSpans, make: Callable[..., T], *more: Sequence[Any]
 ) -> list[list[T]]:
-    """For each sequence, `make(start, end, label, *more)` of its spans, in its sentence's word numbers."""
+    """The `spans` of each sequence of `units`, as `make(start, end, label, *more)`.
+
+    Start and end count the words of the span's own sentence. Each of `more` has a value for each span.
+    """
     base = units.sentence_start[spans.first]
     starts, ends = (units.start[spans.first] - base).tolist(), (units.end[spans.last] - base).tolist()
     made = list(map(make, starts, ends, spans.labels, *more))
@@ -45,7 +51,10 @@ def by_sequence(
 
 
 def tagged_span_probabilities(labeling: Labeling, spans: TaggedSpans) -> Floats:
-    """A span is as probable as its least probable tag, or as its ending where it does, if that is less."""
+    """The probability of each of `spans` under `labeling`.
+
+    It is that of the span's least probable tag, or that of the span ending where it does, if that is less.
+    """
     if not len(spans.first):
         return np.zeros(0, np.float32)
     edges = np.stack([spans.first, spans.last + 1], axis=1).ravel()

@@ -26,15 +26,15 @@ class Context:
     Attributes:
         language: The rules of the corpus's language and tag set.
         frames: The core roles that each sense of a predicate takes.
-        seed: What all that is random must start from.
+        seed: The seed for all random choices.
         jobs: How many cores the stage may use.
         reporter: Where notes and progress go.
         name: The stage's place in the recipe, such as `roles.identify`.
         earlier: The state to go on training from, or None to start from nothing.
         layers: All the registered layers.
         wants_confidence: Whether arguments are to get a confidence.
-        watch: Is shown each strategy's predictor and labeling, for `explain`.
-        learn_frames: While training, what made `frames` of the gold sentences.
+        watch: A function that is called with each strategy's predictor and labeling, for `explain`.
+        learn_frames: During training, the function that makes `frames` from gold sentences.
     """
 
     language: Language
@@ -50,16 +50,16 @@ class Context:
     learn_frames: Callable[[Sequence[Sentence]], Frames] | None = None
 
     def within(self, name: str) -> Self:
-        """The context of an inner stage, whose state its holder keeps under `name`."""
+        """The context of an inner stage, whose state the outer stage keeps under `name`."""
         earlier = self.earlier and self.earlier.get(name)
         return replace(self, name=f"{self.name}.{name}" if self.name else name, earlier=earlier)
 
     def holding_out(self, kept: Sequence[Sentence]) -> Self:
-        """The context for training on the gold sentences `kept`, which knows nothing of the others' gold."""
+        """A context whose frames come only from the gold sentences `kept`, and none from the others."""
         return replace(self, frames=self.learn_frames(kept)) if self.learn_frames else self
 
     def fit(self, stage: Stage, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> State:
-        """Train `stage`. One that holds stages trains them through this, so that a study can share them."""
+        """Train an inner `stage` on `inputs` and `gold`. A study can reuse what is trained through this."""
         return stage.fit(inputs, gold, self)
 
     def annotate(
@@ -71,7 +71,10 @@ class Context:
         gold: Sequence[Sentence],
         folds: int,
     ) -> None:
-        """Call `work`, which writes into `targets` by cross-validating `stage`. A study shares the result."""
+        """Call `work`, which writes into `targets`, unless a study has its result already.
+
+        The work is to cross-validate `stage` on `inputs` and `gold` in this many `folds`.
+        """
         work(self)
 
     def batch(self, sentences: Sequence[Sentence]) -> Batch:
@@ -83,7 +86,7 @@ class Context:
         self.reporter.note(f"{self.name}: {message}")
 
     def for_learner(self) -> LearnerContext:
-        """What a learner gets of this. Its holder keeps its state under `learner`."""
+        """The context to give a learner, whose state the stage keeps under the key `learner`."""
         earlier = self.earlier and self.earlier.get("learner")
         return LearnerContext(self.seed, self.reporter, f"Training {self.name}", earlier, self.jobs)
 
@@ -92,21 +95,28 @@ class Predictor:
     """A trained stage. It must be safe to call from several threads."""
 
     def abbreviations(self) -> Collection[str]:
-        """For a stage that gives words, those whose period it keeps: `bzw.`. Text is not cut after them."""
+        """For a stage that gives words, the abbreviations after whose period text must not be cut."""
         return ()
 
     def predict(self, batch: Batch) -> None:
-        """Write the stage's layers into `batch.sentences`. Each lacks one or more, and keeps the rest."""
+        """Write the stage's layers into `batch.sentences`.
+
+        If the stage gives several layers, a sentence may already have some of them, which must stay.
+        """
         raise NotImplementedError
 
     def roles(self) -> Collection[str]:
-        """All the roles that it can give arguments, which are a table's columns. Empty if it cannot say."""
+        """All the roles that it can give, which become a table's columns. By default, they are not known."""
         return ()
 
     def diagnose(self, inputs: Sequence[Sentence], gold: Sequence[Sentence]) -> dict[str, list[Counts]]:
-        """Shares that need gold input, such as how well a second step does after a perfect first.
+        """Further figures for the report, such as how well a second step does after a perfect first.
 
-        Each has, under its title, every sentence's `correct` and `missed` cases.
+        It returns, under each figure's title, the `correct` and `missed` cases of every sentence.
+
+        Args:
+            inputs: The sentences as the model labeled them.
+            gold: The same sentences with their right annotation.
         """
         return {}
 
@@ -120,6 +130,7 @@ class Stage(Component):
         gives: The name of the layer that it writes, or a set of names.
         needs: The names of the layers that it reads. Those of its templates and inner stages are added.
         slowness: About how many times as long as a linear model it takes to label, to size blocks of work.
+        tunable: The options that may change when training goes on from a model.
     """
 
     kind = "stage"
@@ -135,15 +146,19 @@ class Stage(Component):
     )
 
     def fit(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        """Learn to give the layers of `gold`, and return arrays, bytes and JSON values in dicts and lists.
+        """Learn from annotated sentences, and return arrays, bytes and JSON values in dicts and lists.
 
-        `inputs` are the same sentences with only the earlier layers. A stage that learns nothing leaves
-        this method out, and then runs on a corpus that lacks its layers.
+        A stage that learns nothing leaves this method out, and then runs on a corpus that lacks its layers.
+
+        Args:
+            inputs: The training sentences with only the earlier layers, as prediction will see them.
+            gold: The same sentences with all their annotation.
+            context: The language, the seed and the like.
         """
         return {}
 
     def load(self, state: State, context: Context) -> Predictor:
-        """Make a predictor of the `state` that `fit` returned."""
+        """Make a predictor of the `state` that `fit` returned, for a model with this `context`."""
         raise NotImplementedError
 
     @property

@@ -1,4 +1,4 @@
-"""The usual stage: a strategy says what is labeled, templates describe it, and a learner decides."""
+"""The usual stage: a strategy chooses what to label, templates describe it, and a learner scores labels."""
 
 from __future__ import annotations
 
@@ -50,15 +50,21 @@ class Strategy(Stage):
     learner: Learner = Field(description="The learner's name, or a table of its name and options")
 
     def units(self, batch: Batch) -> Units:
-        """The things in `batch` that get a label each."""
+        """The things in `batch` that get one label each."""
         raise NotImplementedError
 
     def encode(self, units: Units, gold: Sequence[Sentence], context: Context) -> list[str]:
-        """The right label of each unit. `gold` runs parallel to the batch's sentences."""
+        """The right label of each unit.
+
+        Args:
+            units: The units of the training sentences.
+            gold: Those sentences with their annotation, in the batch's order.
+            context: The language, the frames and the like.
+        """
         raise NotImplementedError
 
     def annotate(self, units: Units, labeling: Labeling) -> None:
-        """Write what the labels mean into the batch's sentences."""
+        """Write into the sentences of `units.batch` what the labels of `labeling` mean."""
         raise NotImplementedError
 
     def required_labels(self) -> set[str]:
@@ -74,16 +80,19 @@ class Strategy(Stage):
         return Grammar.free(len(labels))
 
     def allowed(self, units: Units, labels: Sequence[str]) -> Bools:
-        """[units, labels]: the labels that each unit may take."""
+        """Which of `labels` each of `units` may take, as an array of shape [units, labels]."""
         return np.ones((len(units), len(labels)), bool)
 
     def objections(self, units: Units, labeling: Labeling) -> Bools | None:
-        """[units, labels]: what to forbid before decoding again, for a rule that no grammar can state."""
+        """The labels to forbid before `labeling` is decoded again, for a rule that no grammar can state.
+
+        It is an array with a row for each of `units` and a column for each label, or None for no objection.
+        """
         return None
 
     @classmethod
     def check_options(cls, folder: Path) -> list[dict[str, Any]]:
-        """While checks run, the learner `oracle` learns by heart the units that `identity` tells apart."""
+        """The learner `oracle` and the template `identity`, which need no files in `folder`."""
         return [{"templates": ["identity"], "learner": "oracle"}]
 
     @property
@@ -113,13 +122,13 @@ class Strategy(Stage):
         return Examples(features, units, self.structure, labels, grammar, self.allowed(units, labels))
 
     def answers(self, encoded: list[str]) -> tuple[list[str], Ints]:
-        """All the labels, and the right answers in the form that a learner takes."""
+        """All the labels, and the `encoded` ones as numbers among them, as a learner takes them."""
         labels = sorted(set(encoded) | self.required_labels())
         numbers = {label: number for number, label in enumerate(labels)}
         return labels, ints(map(numbers.__getitem__, encoded))
 
     def decode(self, examples: Examples, scores: AnyScores) -> Labeling:
-        """The best labels under `scores` that are allowed, well formed and free of objections."""
+        """The best labels for `examples` under `scores` that are allowed and well formed."""
         while True:
             labeling = Labeling(examples, scores)
             forbidden = self.objections(examples.units, labeling)
@@ -128,14 +137,14 @@ class Strategy(Stage):
             examples = replace(examples, allowed=examples.allowed & ~forbidden)
 
     def survey(self, inputs: Sequence[Sentence], gold: Sequence[Sentence], context: Context) -> State:
-        """What the strategy must know of the corpus before it can encode it. The model stores this.
+        """Collect from `inputs` and `gold` what is needed before encoding, such as each verb's senses.
 
-        When training goes on, it must add to what `context.earlier` knew.
+        The model stores the result. When training goes on, it must add to what `context.earlier` has.
         """
         return {}
 
     def knowing(self, state: State) -> Self:
-        """The strategy that trains and predicts, given a `state` that includes what `survey` returned."""
+        """A copy of the strategy that uses `state`, which includes what `survey` returned."""
         return self
 
     def cannot_continue(self) -> str | None:
@@ -206,7 +215,7 @@ class StrategyPredictor(Predictor):
 
 
 def _always(label: str) -> Scorer:
-    """With examples of one label only, there is nothing for a learner to learn."""
+    """A scorer that always picks `label`, for training examples that all had that one."""
 
     def scorer(examples: Examples) -> Scores:
         row = np.where([other == label for other in examples.labels], 0, LAST_RESORT).astype(np.float32)

@@ -15,10 +15,20 @@ from srlfw.statistics.resampling import RESAMPLES, Difference, Estimate, Figure,
 
 @dataclass(frozen=True)
 class Comparison:
+    """What `compare` found.
+
+    Attributes:
+        files: The names of the two files.
+        reports: The scores of each.
+        f1: The F1 of each, with its bootstrap interval.
+        differences: The first file's precision, recall and F1 less the second's, with significance.
+        resamples: How many resamples were drawn.
+    """
+
     files: list[str]
     reports: list[Report]
     f1: list[Estimate]
-    differences: dict[Figure, Difference]  # the first file less the second
+    differences: dict[Figure, Difference]
     resamples: int
 
     def record(self) -> dict[str, Any]:
@@ -43,7 +53,20 @@ def compare(
     resamples: int = RESAMPLES,
     registry: Registry | None = None,
 ) -> Comparison:
-    """Score two files of predictions, with bootstrap intervals and a paired randomization test."""
+    """Score two files of predictions, with bootstrap intervals and a paired randomization test.
+
+    Args:
+        gold: The gold file.
+        first: One file of predictions.
+        second: The other.
+        format: The format of all three, if it is not recognized.
+        encoding: Their encoding, if it is not recognized.
+        predicted_format: The format of the predictions, if it is not gold's.
+        predicted_encoding: Their encoding, if it is not gold's.
+        layer: The layer to compare. By default, the last that the files have.
+        resamples: How many resamples to draw.
+        registry: The plugins to use; by default, all that are installed.
+    """
     registry = registry or Registry()
     truths = list(read(gold, format, encoding, registry=registry))
     format, encoding = predicted_format or format, predicted_encoding or encoding

@@ -16,9 +16,11 @@ URL = (
     r"(?i:https?://|ftp://|www\.)[-.:@%_A-Za-z0-9]+"
     rf"(?:[/?#](?:{_IN_PATH}|\({_IN_PATH}*+\))*)?(?<![.,;:!?'\[\]])"
 )
+"""A pattern for the module `regex` that matches a web address."""
 _JOINT = r"[-.'’_@&/]|(?<=\d):(?=\d)|(?<=\d)(?<!\d{4}),(?=\d{3}(?!\d))"
 _SIGN = r"(?:(?:\p{Sc}|(?<!\d.?)[-+])(?=\d))?"
 ATTACHED = r"(?:[\p{M}\p{Emoji_Modifier}\U000e0020-\U000e007f]|\u200d\p{Extended_Pictographic}?)*+"
+"""A pattern for the module `regex` that matches what belongs to the character before, such as accents."""
 
 WHOLE = rf"{URL}|{_SIGN}{_RUN}(?:(?:{_JOINT}){_RUN})*+(?:(?<=\d)[%‰℃℉°])?"
 """A URL, a number such as -3.5% or $1,000, or a run of letters such as COVID-19."""
@@ -67,20 +69,20 @@ class Folding(dict[int, str]):
 
 
 def pieces_of(folded: str) -> list[str]:
-    """Cut folded text into single characters, whole numbers, URLs, emoji and the like, and runs of spaces."""
+    """Cut `folded` text into characters, whole numbers, URLs, emoji and the like, and runs of spaces."""
     return _PIECE.findall(folded)
 
 
 def is_numeric(text: str) -> bool:
-    """Like `str.isnumeric`, but with the same Chinese numerals on every version of Python."""
+    """Like `text.isnumeric()`, but with the same Chinese numerals on every version of Python."""
     return text.isnumeric() and all(not c.isalpha() or c in _NUMERALS for c in text)
 
 
 def is_letter(character: str) -> bool:
-    """Like `str.isalpha`, but it takes the rare Chinese characters that only a later Python knows."""
+    """Like `character.isalpha()`, but true of the rare Chinese ones that only a later Python knows."""
     return character.isalpha() or "\U00020000" <= character <= "\U0003fffd"
 
 
 def is_mark(word: str) -> bool:
-    """Whether a word is only punctuation, symbols or emoji."""
+    """Whether `word` is only punctuation, symbols or emoji."""
     return not word.isalnum() and bool(_MARK.fullmatch(word))

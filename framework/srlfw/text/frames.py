@@ -49,7 +49,7 @@ def _framesets(uses: Counter[tuple[str, ...]]) -> list[list[str]]:
 
 
 def lemma_of(sense: str) -> str:
-    """`give_up.07` -> `give`"""
+    """The lemma of a `sense`: `give_up.07` gives `give`."""
     return (sense.rpartition(".")[0] or sense).partition("_")[0]
 
 

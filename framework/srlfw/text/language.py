@@ -46,36 +46,39 @@ class Language(Component):
         return self
 
     def has_tag(self, tag: str) -> bool:
-        """Whether the tag belongs to this language's tag set."""
+        """Whether `tag` belongs to this language's tag set."""
         return False
 
     def is_verb(self, tag: str) -> bool:
+        """Whether `tag` is that of a verb."""
         return tag.startswith(("V", "v"))
 
     def is_ordinary_verb(self, tag: str) -> bool:
-        """A verb that is no copula, existential or adjective: the Chinese Treebank's VV."""
+        """Whether `tag` is that of a verb other than a copula, an existential or an adjective."""
         return self.is_verb(tag)
 
     def is_noun(self, tag: str) -> bool:
+        """Whether `tag` is that of a noun."""
         return tag.startswith(("N", "n"))
 
     def coarse_tag(self, tag: str) -> str:
+        """`tag` without its finer distinctions."""
         return tag[:2]
 
     def is_core_role(self, role: str) -> bool:
-        """Whether the predicate's frame calls for this role, as opposed to an adjunct."""
+        """Whether `role` is one that a predicate's frame calls for, as opposed to an adjunct."""
         return bool(_CORE_ROLE.match(canonical_role(role)))
 
     def has_marker(self, role: str, words: Sequence[str], tags: Sequence[str]) -> bool:
-        """Whether the first of an argument's words only marks its role, as "by" marks a passive's agent."""
+        """Whether the first of an argument's `words`, with these `tags`, only marks its `role`, like "by"."""
         return False
 
     def normalize(self, word: str) -> str:
-        """The form of a word that templates see."""
+        """The form of `word` that templates see."""
         return unicodedata.normalize("NFKC", word)
 
     def is_word(self, word: str) -> bool:
-        """Whether the language's dictionary has this normalized word, which a user's term must not break."""
+        """Whether the language's dictionary has this normalized `word`, which no term may break."""
         return False
 
     def stems(self, word: str) -> list[str]:
@@ -83,14 +86,14 @@ class Language(Component):
         return []
 
     def head_rank(self, parent: str, child: str) -> tuple[int, bool]:
-        """A child's claim to be its parent's head: its rank, and whether the leftmost wins a tie.
+        """The rank of `child` as the head of the phrase `parent`, and whether the leftmost wins a tie.
 
         The lowest rank wins. `child` is a phrase label or a tag.
         """
         return 0, False
 
     def chunks(self, tree: Tree, tags: Sequence[str]) -> list[Chunk]:
-        """The chunks of a tree. Here, each run of words that hang directly from one phrase."""
+        """The chunks of a `tree` with these `tags`: by default, each run of words under one phrase."""
         chunks: list[Chunk] = []
         for phrase in tree.phrases():
             run = None
@@ -104,5 +107,5 @@ class Language(Component):
         return sorted(chunks, key=lambda chunk: chunk.start)
 
     def category(self, label: str) -> str:
-        """What head rules and chunks call a phrase with this label."""
+        """What head rules and chunks call a phrase with this `label`."""
         return bare_label(label)

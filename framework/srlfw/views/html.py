@@ -23,7 +23,7 @@ _PREDICATE = "font-weight:bold;background:#e0404066"
 
 
 def sentence_html(sentence: Sentence) -> str:
-    """A column for each word, under the tree and over a row each for tags, chunks and every proposition."""
+    """Draw `sentence` as an HTML table of its tree, words, tags, chunks and propositions."""
     words = sentence.words or [sentence.text or ""]
     rows = [("", level) for level in (_levels(sentence.tree) if sentence.tree else ())]
     rows.append(("", [(place, place + 1, word, _WORD) for place, word in enumerate(words)]))

@@ -56,7 +56,7 @@ def test_a_teacher_and_an_earlier_model_go_together(sample_run, text_run, small)
 def test_a_borrowed_stage_brings_its_sources(text_run, small):
     recipe = srlfw.load_recipe("zh_text", {"stages.words": {"stage": "saved", "model": str(text_run.folder)}})
     lent = srlfw.train(recipe, small).content["sources"][1]
-    assert lent == {"what": "lender zh_text's corpus", "name": "sample", "license": small.license}
+    assert lent == {"what": "source model zh_text's corpus", "name": "sample", "license": small.license}
 
 
 def test_a_teacher_that_cannot_help_is_refused(cli, sample, small, text_run):
