@@ -1,4 +1,7 @@
-"""Semantic role labeling, Chinese first. `__init__.pyi` lists the public names; each loads on first use."""
+"""Semantic role labeling, Chinese first: labeling, training, scoring, and the contracts of plugins.
+
+`__init__.pyi` lists the public names, each of which loads on first use.
+"""
 
 import lazy_loader
 
