@@ -18,13 +18,13 @@ TEXT = "他买了低息贷款。"
 def model(text_run):
     pickling._opened.cache_clear()  # as in a new process
     shutil.copy(text_run.folder / "model.srlfw", "m.srlfw")
-    return srlfw.load("m.srlfw", dictionary=["息贷"])
+    return srlfw.load("m.srlfw", dictionary=["低息贷款"])
 
 
 def test_a_pickle_is_small_and_is_loaded_once_with_its_dictionary(model):
     first, second = (pickle.loads(sent := pickle.dumps(model)) for _ in range(2))
     assert len(sent) < 1000 and len(pickle.dumps(first)) < 1000
-    assert first(TEXT) == model(TEXT) and "息贷" in first(TEXT)[0].words
+    assert first(TEXT) == model(TEXT) and "低息贷款" in first(TEXT)[0].words
     assert first.predictors is second.predictors
 
 
