@@ -20,13 +20,15 @@ from srlfw.streaming.blocks import Block, Choices, Labeler
 from srlfw.streaming.inputs import Work
 
 BLOCK_CHARACTERS = 150_000  # a few tenths of a second, for a model of hand-made features
+ANNOTATED_LENGTH = 3  # an annotated record is at least this many times as long as its text
 
 _loader: list[Callable[[], Model]] = []  # filled only inside a pool's process
 
 
 def block_characters(model: Model) -> int:
     """The size of a block. It depends on the model alone, so that no result depends on jobs or timing."""
-    return BLOCK_CHARACTERS // max(getattr(type(it), "slowness", 1) for it in parts_of(model.recipe.stages))
+    size = BLOCK_CHARACTERS * (ANNOTATED_LENGTH if model.recipe.given else 1)
+    return size // max(getattr(type(it), "slowness", 1) for it in parts_of(model.recipe.stages))
 
 
 class Workers:

@@ -20,6 +20,7 @@ MIN_SHARE = 0.1  # of a corpus; a few foreign names teach a model nothing of the
 MIN_FOREIGN = 3  # words, or Chinese characters; fewer may be a name
 LATIN_WEIGHT = 1 / 3  # since names and terms in Latin letters are at home in any language
 SAMPLE_SIZE = 48
+LATER_SAMPLE_SIZE = 12  # a long input has many parts to sample
 SAMPLE_CHARACTERS = 100_000
 
 # A character of an unspaced script, or the first letter of a word. Addresses are in no language.
@@ -45,9 +46,9 @@ def scripts_of(words: Iterable[str]) -> list[str]:
     return [script for script, n in counts.most_common() if n >= MIN_SHARE * counts.total()]
 
 
-def _sampled(items: Sequence[T]) -> Iterator[tuple[T, int]]:
+def _sampled(items: Sequence[T], size: int = SAMPLE_SIZE) -> Iterator[tuple[T, int]]:
     """Items from all over, each with how many it stands for."""
-    step = len(items) // SAMPLE_SIZE | 1  # odd, since a file may have two languages by turns
+    step = len(items) // size | 1  # odd, since a file may have two languages by turns
     return ((items[place], min(step, len(items) - place)) for place in range(0, len(items), step))
 
 
@@ -62,7 +63,8 @@ class ScriptCheck:
 
     def count(self, items: Sequence[T], sentence_of: Callable[[T], Sentence]) -> None:
         """Count a sample of some more of the input. A bad item is left for the labeling to report."""
-        for item, weight in _sampled(items if self._known else ()):
+        size = LATER_SAMPLE_SIZE if self._own else SAMPLE_SIZE
+        for item, weight in _sampled(items if self._known else (), size):
             with suppress(SrlfwError, UnicodeError):
                 sentence = sentence_of(item)
                 for line, lines in _sampled((" ".join(sentence.words) or sentence.text or "").splitlines()):
