@@ -1,7 +1,7 @@
 """Supplying the layers that a recipe trains on and its corpus lacks."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from srlfw.arrays import ints, offsets_of
@@ -11,10 +11,11 @@ from srlfw.features.columns import Texts
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.registry import Registry
 from srlfw.reporting import Reporter
+from srlfw.sentences.corrections import fit_words
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.tree import Tree
 from srlfw.stages.fitting import predict_into
-from srlfw.stages.stage import Context, Stage, StandIn
+from srlfw.stages.stage import Context, Predictor, Stage, StandIn
 from srlfw.text.language import Language
 
 MIN_KNOWN_LABELS = 0.25  # with fewer, the labels follow other conventions and are no mere additions
@@ -84,6 +85,30 @@ def _annotated_by(stage: Stage, gold: Sequence[Sentence], context: Context) -> S
     gold = [sentence.without(replaced) for sentence in gold]
     predict_into(predictor, stage, gold, quiet)
     return gold
+
+
+def with_words(
+    gold: Sequence[Sentence], recipe: Recipe, trained: Mapping[str, Predictor], context: Context
+) -> Sequence[Sentence]:
+    """Gold in which each sentence that came without words has some, cut to fit its spans.
+
+    The recipe's first stage finds them: as it is already `trained`, or else as the other sentences train it.
+    """
+    if not (lacking := [sentence for sentence in gold if sentence.provisional_words]):
+        return gold
+    name, stage = next(iter(recipe.stages.items()))
+    known = [sentence for sentence in gold if sentence.words and not sentence.provisional_words]
+    if "words" not in recipe.predicts or (stage.learns_from and not known and not trained):
+        raise SrlfwError(
+            f"{lacking[0].where}: the sentence has no words, and nothing here can find them; "
+            "go on from a model that reads raw text, with --from"
+        )
+    quiet = replace(context.within(name), reporter=Reporter())
+    inputs = [] if trained else [sentence.only(()) for sentence in known]
+    predictor = trained.get(name) or stage.load(stage.fit(inputs, known, quiet), quiet)
+    copies = [sentence.without(()) if sentence.provisional_words else sentence for sentence in gold]
+    fit_words(copies, lambda raw: predict_into(predictor, stage, raw, quiet))
+    return copies
 
 
 def with_rule_heads(

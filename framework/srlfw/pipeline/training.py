@@ -11,7 +11,7 @@ from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.learning.learner import State
 from srlfw.pipeline.continuing import learning_stages, matched
-from srlfw.pipeline.gold import ready_to_train, with_rule_heads
+from srlfw.pipeline.gold import ready_to_train, with_rule_heads, with_words
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model, opened
 from srlfw.pipeline.overlap import inherited, trained_on
@@ -64,7 +64,7 @@ def train(
         raise SrlfwError("a teacher needs unlabeled text to label: give both --teacher and --unlabeled")
     if isinstance(from_model, Model):
         registry = from_model.registry.with_files(recipe.plugins)
-    gold = seen = corpus.split("train") if sentences is None else sentences
+    gold = corpus.split("train") if sentences is None else sentences
     earlier = None if from_model is None else opened(from_model, registry, reporter)
     teacher = None if teacher is None else opened(teacher, registry, reporter)
     language = (
@@ -73,6 +73,7 @@ def train(
         else registry.create(Language, corpus.language or "generic").pinned()
     )
     context = make_context(language, {}, recipe.seed, jobs, reporter, layers=registry.layers)
+    gold = seen = with_words(gold, recipe, earlier.predictors if earlier else {}, context)
     conventions = earlier.content["conventions"] if earlier else conventions_of(gold, language)
     sources = [{"what": "corpus", "name": corpus.name, "license": corpus.license}]
     if earlier:

@@ -132,10 +132,10 @@ def label_file(
         label = partial(workers.label, labeler)
         if is_kept:
             journal = stack.enter_context(journal_of(Path(out).resolve()))  # type: ignore[arg-type]
-            blocks = _resumed(journal, _settings(labeler), work, label, keep_going, reporter)
+            made = _resumed(journal, _settings(labeler), work, label, keep_going, reporter)
         else:
-            blocks = _tracked(label(work), "Labeling", reporter)
-        blocks = errors.watch(stack.enter_context(closing(blocks)))
+            made = _tracked(label(work), "Labeling", reporter)
+        blocks = errors.watch(stack.enter_context(closing(made)))
         if not table:
             parts = texts_of(blocks, writer, reporter)
         elif len(files) == 1 and model.roles and _starts_at_once(readers[0], table.target):

@@ -101,4 +101,5 @@ def _label(
     if own_key != key:
         raise SrlfwError("the model's file was replaced while it was being loaded; run the command again")
     labeler = Labeler(model, model.registry.create(Format, writer), choices, keep_going)
-    return labeler(Work(**work | {"reader": model.registry.create(Format, work["reader"])}))
+    work["reader"] = model.registry.create(Format, work["reader"])
+    return labeler(Work(**work))

@@ -111,3 +111,53 @@ def test_spans_by_characters_are_scored_and_their_provisional_words_are_not(text
     write_jsonl("gold.jsonl", [{"text": "他买了书。", "props": [{"predicate": "买", "args": args}]}])
     report = srlfw.evaluate(text_run.model, "gold.jsonl").report
     assert (report.f1, report.counts.correct, "words" in report.tallies) == (100, 2, False)
+
+
+def events(cli, model, texts):
+    records = map(json.loads, cli("label", model, stdin="\n".join(texts)).out.splitlines())
+    return [
+        {(r["words"][p["predicate"]], arg["role"], arg["text"]) for p in r["props"] for arg in p["args"]}
+        for r in records
+    ]
+
+
+def test_labels_own_output_is_corrected_by_characters_and_learned(cli, text_run):
+    record = json.loads(cli("label", text_run.folder, stdin="他买了大苹果。").out)
+    del record["pos"]
+    assert "果" not in record["words"]
+    record["props"][0]["args"][-1] |= {"char_start": 5, "char_end": 6}
+    write_jsonl("corrected.jsonl", [record])
+    finished = cli("run", "--from", text_run.folder, "--corpus", "corrected.jsonl", "--out", "new")
+    assert finished.status == 0, finished.err
+    assert events(cli, "new", [record["text"]]) == [{("买", "ARG0", "他"), ("买", "ARG1", "果")}]
+    assert "pos: corrected.jsonl has nothing to teach it" in finished.err
+
+
+def test_another_labelers_spans_are_learned_with_the_models_words(cli, text_run):
+    wanted = {
+        "星澜科技昨天并购华岭。": {("并购", "ARG0", "星澜科技"), ("并购", "ARG2", "华岭")},
+        "她去了北京。": {("去", "ARG0", "她"), ("去", "ARGM-DIR", "北京")},
+    }
+
+    def place(text, part):
+        return {"start": text.index(part), "end": text.index(part) + len(part)}
+
+    args = {
+        text: [{"role": role, **place(text, part)} for _, role, part in own] for text, own in wanted.items()
+    }
+    records = [
+        {"text": text, "props": [{"predicate": place(text, min(own)[0]), "args": args[text]}]}
+        for text, own in wanted.items()
+    ]
+    write_jsonl("other.jsonl", records * 5)
+    assert cli("run", "--from", text_run.folder, "--corpus", "other.jsonl", "--out", "new").status == 0
+    assert events(cli, "new", wanted) == list(wanted.values()) != events(cli, text_run.folder, wanted)
+    assert "昨天" in srlfw.load("new")("星澜科技昨天并购华岭。")[0].words
+    with pytest.raises(SrlfwError, match=r"other.jsonl, line 1: .*no words.*--from"):
+        srlfw.train(srlfw.load_recipe("zh_text"), srlfw.load_corpus("other.jsonl", whole_as="train"))
+
+
+def test_sentences_without_words_train_beside_others(sample):
+    own = [*sample.split("train")[:40], read({"text": TEXT}, "买", {"text": "他", "role": "ARG9"})]
+    recipe = srlfw.load_recipe("zh_text", {"calibration.share": 0})
+    assert "ARG9" in srlfw.train(recipe, sample, own).roles
