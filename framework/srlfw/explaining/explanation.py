@@ -12,18 +12,24 @@ from srlfw.sentences.sentence import Sentence
 
 @dataclass(frozen=True)
 class Explanation:
-    """A labeled sentence, and the steps that labeled it."""
+    """A labeled sentence, and the steps that labeled it.
+
+    Attributes:
+        sentence: The labeled sentence.
+        steps: Each strategy's decisions, with their evidence.
+        unexplained: The stages that have no features to show, such as a parser.
+    """
 
     sentence: Sentence
     steps: list[Step]
-    unexplained: list[str]  # the stages that have no features to show, such as a parser
+    unexplained: list[str]
 
     def _repr_html_(self) -> str:
         return explanation_page([self], whole=False)
 
 
 def explain(model: Model, inputs: str | Iterable[Input]) -> Iterator[Explanation]:
-    """Label a text or some sentences as `model.label` does, one at a time, and give the reasons."""
+    """Label `inputs`, a text or some sentences, one at a time as `model.label` does, and give the reasons."""
     steps: list[Step] = []
     watched = Model(model.content, model.registry, model.terms, lambda *seen: steps.extend(steps_of(*seen)))
     for prepared in model.prepare([inputs] if isinstance(inputs, str) else inputs):

@@ -55,6 +55,9 @@ def unit_template(*needs: str) -> Callable[[Callable[..., Any]], Template]:
     """Mark a plain function of one `Unit` as a template. It is easier to write, and slower to run.
 
     A float is a number, a list or set is a bag, and anything else is a category.
+
+    Args:
+        needs: The layers that it reads besides words, and "predicate" if its units must have one.
     """
 
     def mark(describe: Callable[..., Any]) -> Template:

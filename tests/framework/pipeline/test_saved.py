@@ -58,7 +58,7 @@ def test_a_study_scores_text_by_characters_and_notices_another_lender(text_run, 
 
     def scores():
         study = srlfw.study("mine/study.toml", sample, out="study")
-        assert not study.results.failures
+        assert not study.failures
         return study.tables["ranking"].records()[0]["F1"]
 
     alone = srlfw.run("mine/recipe.toml", sample, settings={"calibration.share": 0})
