@@ -23,7 +23,15 @@ from typing import IO, Any, TypeAlias
 
 from srlfw.errors import SrlfwError
 
-__all__ = ["MAX_LINE_CHARACTERS", "PathLike", "open_bytes", "read_lines", "read_toml", "replacing"]
+__all__ = [
+    "MAX_LINE_CHARACTERS",
+    "PathLike",
+    "cache_folder",
+    "open_bytes",
+    "read_lines",
+    "read_toml",
+    "replacing",
+]
 
 PathLike: TypeAlias = str | os.PathLike[str]
 """A path, as a string or a `Path`."""

@@ -121,8 +121,10 @@ def _known(cell: str) -> str | None:
 
 
 def keep_lemmas(sentence: Sentence, lemmas: Column) -> None:
-    """Lemmas that only predicates have are in their propositions already."""
-    if len(lemmas) - lemmas.count(PLACEHOLDER) > sum(bool(prop.lemma) for prop in sentence.props or ()):
+    """Lemmas that only predicates have are in their propositions already, and make a layer only if whole."""
+    of_predicates = sum(bool(prop.lemma) for prop in sentence.props or ())
+    is_whole = PLACEHOLDER not in lemmas
+    if is_whole or len(lemmas) - lemmas.count(PLACEHOLDER) > of_predicates:
         keep_columns(sentence, {LEMMAS: lemmas})
 
 

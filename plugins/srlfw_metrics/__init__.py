@@ -2,8 +2,9 @@
 
 from srlfw import hookimpl
 from srlfw_metrics import arguments, trees, words
+from srlfw_metrics.semantic import Semantic
 
 
 @hookimpl
 def srlfw_metrics() -> list[type]:
-    return [*arguments.METRICS, *trees.METRICS, *words.METRICS]
+    return [*arguments.METRICS, Semantic, *trees.METRICS, *words.METRICS]

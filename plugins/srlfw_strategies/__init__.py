@@ -1,11 +1,12 @@
-"""What gets labeled: chunks, and arguments in one stage or two, chunk by chunk or word by word."""
+"""What gets labeled: chunks, senses, and arguments as spans or as head words."""
 
 from srlfw import hookimpl
 from srlfw_strategies.chunking import Chunking
 from srlfw_strategies.combination import Combination
+from srlfw_strategies.head_words import HeadWords
 from srlfw_strategies.one_stage import OneStage
 from srlfw_strategies.selection import Proposals
-from srlfw_strategies.senses import Senses
+from srlfw_strategies.senses import SenseContext, Senses
 from srlfw_strategies.spans import Spans
 from srlfw_strategies.two_stage import TwoStage
 from srlfw_strategies.units import BranchByBranch, ChunkByChunk, WordByWord
@@ -14,7 +15,7 @@ from srlfw_strategies.word_chunks import WordChunks
 
 @hookimpl
 def srlfw_strategies() -> list[type]:
-    return [Chunking, WordChunks, OneStage, TwoStage, Spans, Combination, Senses]
+    return [Chunking, WordChunks, OneStage, TwoStage, Spans, Combination, HeadWords, Senses]
 
 
 @hookimpl
@@ -24,4 +25,4 @@ def srlfw_units() -> list[type]:
 
 @hookimpl
 def srlfw_templates() -> list[type]:
-    return [Proposals]
+    return [Proposals, SenseContext]

@@ -18,7 +18,7 @@ class RoleStrategy(Strategy):
     """The base of strategies that give arguments their roles."""
 
     gives = "arguments"
-    needs = ("words", "predicates")
+    needs: ClassVar[Collection[str]] = ("words", "predicates")
     unit_traits: ClassVar[Collection[str]] = ("predicate",)
     tunable = ("constraints",)
 

@@ -3,12 +3,14 @@
 from srlfw import hookimpl
 from srlfw_templates import (
     classification,
+    dependencies,
     full_parse,
     semantic_chunking,
     shallow_parsing,
     surroundings,
     verb_formation,
     word_forms,
+    word_tables,
 )
 
 
@@ -22,5 +24,7 @@ def srlfw_templates() -> list[object]:
         word_forms,
         surroundings,
         full_parse,
+        dependencies,
+        word_tables,
     )
     return [thing for module in modules for thing in module.TEMPLATES]

@@ -1,13 +1,17 @@
 """Labeling sentences with every strategy's reasons."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 
+from srlfw.errors import SrlfwError
+from srlfw.explaining.gold import Gold, Mistake
 from srlfw.explaining.reasons import Step, steps_of
+from srlfw.learning.decoding import Labeling
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model
 from srlfw.sentences.sentence import Sentence
+from srlfw.stages.strategy import StrategyPredictor
 
 
 @dataclass(frozen=True)
@@ -15,30 +19,59 @@ class Explanation:
     """A labeled sentence, and the steps that labeled it.
 
     Attributes:
-        sentence: The labeled sentence.
-        steps: Each strategy's decisions, with their evidence.
+        sentence: The sentence as the model labeled it.
+        steps: What each strategy decided, and why.
         unexplained: The stages that have no features to show, such as a parser.
+        gold: The input, if it has any of the layers that the model predicted for it.
+        mistakes: Where the prediction differs from that.
     """
 
     sentence: Sentence
     steps: list[Step]
     unexplained: list[str]
+    gold: Sentence | None = None
+    mistakes: list[Mistake] = field(default_factory=list)
 
     def _repr_html_(self) -> str:
         return explanation_page([self], whole=False)
 
 
-def explain(model: Model, inputs: str | Iterable[Input]) -> Iterator[Explanation]:
-    """Label `inputs`, a text or some sentences, one at a time as `model.label` does, and give the reasons."""
+def explain(model: Model, inputs: str | Iterable[Input], *, mistakes: bool = False) -> Iterator[Explanation]:
+    """Label a text or some sentences as `model.label` does, one at a time, and give the reasons.
+
+    Args:
+        model: The model to explain.
+        inputs: A text, or any inputs that `model.label` takes. Layers of theirs that it replaces are gold.
+        mistakes: Give only the sentences and the decisions in which the model differs from gold.
+    """
     steps: list[Step] = []
-    watched = Model(model.content, model.registry, model.terms, lambda *seen: steps.extend(steps_of(*seen)))
-    for prepared in model.prepare([inputs] if isinstance(inputs, str) else inputs):
+    gold, has_gold = None, False
+
+    def watch(predictor: StrategyPredictor, labeling: Labeling) -> None:
+        steps.extend(steps_of(predictor, labeling, gold))
+
+    watched = Model(model.content, model.registry, model.terms, watch)
+    for given, prepared in model.prepare([inputs] if isinstance(inputs, str) else inputs):
+        gold = Gold.of(given, prepared, model)
+        has_gold |= gold is not None
+        if mistakes and not (gold and gold.mistakes):
+            continue
         due = [name for name, stage in model.recipe.stages.items() if not prepared.has_all(stage.outputs)]
-        labeled = next(watched.complete([prepared]))
-        silent = [name for name in due if model.recipe.stages[name].kind == "stage"]
-        shown = {step.stage.partition(".")[0] for step in steps}
-        yield Explanation(labeled, steps.copy(), [name for name in silent if name not in shown])
         steps.clear()
+        labeled = next(watched.complete([prepared]))
+        shown = {step.stage.partition(".")[0] for step in steps}
+        silent = [name for name in due if model.recipe.stages[name].kind == "stage" and name not in shown]
+        own = _wrong_parts(steps) if mistakes else steps.copy()
+        yield Explanation(labeled, own, silent, given if gold else None, gold.mistakes if gold else [])
+    if mistakes and not has_gold:
+        raise SrlfwError(
+            f"the input has no gold {model.recipe.predicts[-1]} to find mistakes by; give an annotated file"
+        )
+
+
+def _wrong_parts(steps: Iterable[Step]) -> list[Step]:
+    parts = (replace(step, decisions=[it for it in step.decisions if it.is_mistake]) for step in steps)
+    return [step for step in parts if step.decisions]
 
 
 def explanation_page(explanations: Iterable[Explanation], whole: bool = True) -> str:

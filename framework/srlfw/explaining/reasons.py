@@ -7,11 +7,12 @@ again without that feature. For a linear model this is exactly the difference of
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
 from srlfw.arrays import Floats, Ints
+from srlfw.explaining.gold import Gold
 from srlfw.features.columns import Bag, Column
 from srlfw.features.units import Units
 from srlfw.learning.decoding import Labeling
@@ -32,6 +33,8 @@ class Decision:
     runner_up: str | None  # None where nothing else was allowed
     lead: float  # of its own score. Below 0, its neighbors' labels decided
     evidence: list[Evidence]  # the strongest first
+    gold: str | None = None  # what the input has there, if it has the layer
+    is_mistake: bool = False  # whether gold and the prediction differ there
 
 
 @dataclass(frozen=True)
@@ -44,15 +47,30 @@ class Step:
     decisions: list[Decision]
 
 
-def steps_of(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[Step]:
-    units, learner = labeling.examples.units, predictor.strategy.learner
+_Placed: TypeAlias = tuple[int, int, Decision]  # with its first unit and its last
+
+
+def steps_of(predictor: StrategyPredictor, labeling: Labeling, gold: Gold | None = None) -> Iterator[Step]:
+    """The reasons for a labeling of one sentence, and what any `gold` says of each decision."""
+    units, learner, layer = (
+        labeling.examples.units,
+        predictor.strategy.learner,
+        min(predictor.strategy.outputs),
+    )
+    places = gold.places_of(units.batch.sentences) if gold else []
     explain = _segment_decisions if isinstance(labeling.scores, SegmentScores) else _unit_decisions
     by_predicate: dict[str, list[Decision]] = {}
-    for unit, decision in explain(predictor, labeling) if len(units) else ():
-        about = ""
+    for unit, last, decision in explain(predictor, labeling) if len(units) else ():
+        about, predicate = "", None
         if units.predicates is not None:
             word = units.predicate[unit]
             about = f", for {_text(units, unit, word, word + 1)} (word {word - units.sentence_start[unit]})"
+            predicate = places[word][0] if gold else None
+        if gold and layer in gold.layers:
+            said, is_mistake = gold.at(
+                layer, predicate, places[units.start[unit]][0], places[units.last[last]][1]
+            )
+            decision = replace(decision, gold=said, is_mistake=is_mistake)
         by_predicate.setdefault(about, []).append(decision)
     for about, decisions in by_predicate.items():
         yield Step(
@@ -74,7 +92,7 @@ def _strongest(names: Sequence[str], values: Sequence[str], effects: Sequence[fl
     )
 
 
-def _unit_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[tuple[int, Decision]]:
+def _unit_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[_Placed]:
     examples, path = labeling.examples, labeling.path
     units, each, templates = examples.units, np.arange(len(path)), predictor.templates["templates"]
     others = np.where(np.eye(len(labeling.labels), dtype=bool)[path], FORBIDDEN, labeling.emissions)
@@ -90,13 +108,17 @@ def _unit_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iterato
     for unit, label in enumerate(labeling.names()):
         text = _text(units, unit, units.start[unit], units.end[unit])
         if others[unit].max() == FORBIDDEN:
-            yield unit, Decision(text, label, None, 0, [])
+            yield unit, unit, Decision(text, label, None, 0, [])
         else:
             evidence = _strongest(templates.names, [column.show(unit) for column in columns], effects[unit])
-            yield unit, Decision(text, label, labeling.labels[rivals[unit]], float(full[unit]), evidence)
+            yield (
+                unit,
+                unit,
+                Decision(text, label, labeling.labels[rivals[unit]], float(full[unit]), evidence),
+            )
 
 
-def _segment_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[tuple[int, Decision]]:
+def _segment_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iterator[_Placed]:
     """A segment's runner-up is the best set of segments that lacks its span."""
     examples, scores, segments = labeling.examples, labeling.scores, labeling.examples.candidates
     assert isinstance(scores, SegmentScores)
@@ -131,7 +153,11 @@ def _segment_decisions(predictor: StrategyPredictor, labeling: Labeling) -> Iter
             own.names + whole.names, values, [full - lead(other, rival) for other in without]
         )
         text = _text(units, first, units.start[first], units.end[last])
-        yield first, Decision(text, labeling.labels[label], " ".join(instead) or "nothing", full, evidence)
+        yield (
+            first,
+            last,
+            Decision(text, labeling.labels[label], " ".join(instead) or "nothing", full, evidence),
+        )
 
 
 def _total(scores: SegmentScores, offsets: Ints, segments: Ints) -> float:

@@ -2,6 +2,10 @@
 
 from .batch import once as once
 from .columns import choose as choose
+from .dependencies import MAX_STEPS as MAX_STEPS
+from .dependencies import arcs as arcs
+from .dependencies import head_words as head_words
+from .dependencies import routes as routes
 from .table import feature_hashes as feature_hashes
 from .templates import Template as Template
 from .templates import TemplateList as TemplateList

@@ -155,6 +155,11 @@ def choose(condition: Bools, yes: Column, no: Column) -> Column:
     return Column(hashes, lambda row: (yes if condition[row] else no).show(row))
 
 
+def place_names(size: int) -> list[str]:
+    """What the features of a vector are called."""
+    return [f"[{place}]" for place in range(size)]
+
+
 @dataclass(frozen=True, slots=True)
 class Bag:
     """Any number of weighted features for each row.
@@ -171,9 +176,10 @@ class Bag:
 
     @staticmethod
     def of(numbers: Floats) -> Bag:
-        """One feature for each row, whose weight is that row's entry in `numbers`."""
-        rows = np.arange(len(numbers) + 1)
-        return Bag(rows, Texts(np.zeros_like(rows[1:]), [""]), numbers.astype(np.float32))
+        """A feature weighted by each row's entry in `numbers`, or one for each place of the row's vector."""
+        names = [""] if numbers.ndim == 1 else place_names(numbers.shape[1])
+        items = Texts(np.tile(np.arange(len(names)), len(numbers)), names)
+        return Bag(np.arange(len(numbers) + 1) * len(names), items, numbers.astype(np.float32).ravel())
 
     def show(self, row: int) -> str:
         return " ".join(

@@ -7,24 +7,27 @@ neighboring unit: `word[-1] & pos`. A group stands for each of its members in tu
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial, reduce
-from itertools import chain, product
+from itertools import chain, compress, product
+from numbers import Real
 from operator import and_
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from pydantic import AfterValidator, ConfigDict, ValidationInfo
 
 from srlfw.arrays import ints, offsets_of
 from srlfw.errors import SrlfwError
-from srlfw.features.columns import Bag, Column, Texts
+from srlfw.features.columns import Bag, Column, Texts, place_names
 from srlfw.features.table import Features
 from srlfw.features.units import Units
 from srlfw.plugins.component import Component, Scope, validate
+from srlfw.text.language import Language
 
 MAX_SHIFT = 1000
 MAX_FEATURES = 2000
+_FLOAT = float | np.floating
 _TERM = re.compile(r"\s*(\w+)\s*(?:\[\s*([+-]?[0-9]+)\s*\])?\s*")
 
 
@@ -52,18 +55,22 @@ def template(*needs: str) -> Callable[[Callable[..., Column | Bag]], Template]:
 
 
 def unit_template(*needs: str) -> Callable[[Callable[..., Any]], Template]:
-    """Mark a plain function of one `Unit` as a template. It is easier to write, and slower to run.
+    """Mark a plain function of one `Unit`, or a group's method, as a template. It is easier, and slower.
 
-    A float is a number, a list or set is a bag, and anything else is a category.
+    A float is a number, and a list or array of floats is a vector. Any other list or set is a bag,
+    and anything else is a category.
 
     Args:
         needs: The layers that it reads besides words, and "predicate" if its units must have one.
     """
 
     def mark(describe: Callable[..., Any]) -> Template:
-        def compute(*given: Any) -> Column | Bag:
-            *group, units = given  # a group's method gets the group first
-            return _column_of([describe(*group, unit) for unit in units.each()])
+        def compute(*arguments: Any) -> Column | Bag:
+            *group, units = arguments  # a group's method gets the group first
+            column = _column_of([describe(*group, unit) for unit in units.each()])
+            if isinstance(column, Bag) and not np.isfinite(column.weights).all():
+                raise SrlfwError(f"the template {describe.__name__} gave a number that is not finite")
+            return column
 
         return Template(compute, needs, describe)
 
@@ -72,14 +79,30 @@ def unit_template(*needs: str) -> Callable[[Callable[..., Any]], Template]:
 
 def _column_of(values: list[Any]) -> Column | Bag:
     """Each value is judged alone, so that a unit's features do not depend on the rest of its batch."""
-    if not any(isinstance(value, float | list | set) for value in values):
+    if not any(isinstance(value, _FLOAT | list | set) or _is_vector(value) for value in values):
         return Texts.from_strings(map(str, values))
-    bags = [sorted(map(str, v)) if isinstance(v, list | set) else [v] for v in values]
-    items = list(chain.from_iterable(bags))
+    bags = list(map(_weighted, values))
     return Bag(
         offsets_of(ints(map(len, bags))),
-        Texts.from_strings("" if isinstance(item, float) else str(item) for item in items),
-        np.array([item if isinstance(item, float) else 1 for item in items], np.float32),
+        Texts.from_strings(name for bag in bags for name, _ in bag),
+        np.array([weight for bag in bags for _, weight in bag], np.float32),
+    )
+
+
+def _weighted(value: Any) -> list[tuple[str, Any]]:
+    if _is_vector(value):
+        return list(zip(place_names(len(value)), value, strict=True))
+    if isinstance(value, list | set):
+        return [(name, 1) for name in sorted(map(str, value))]
+    return [("", value) if isinstance(value, _FLOAT) else (str(value), 1)]
+
+
+def _is_vector(value: Any) -> bool:
+    """One float among numbers is enough, since Python writes `[0, 0.5]` as readily as `[0.0, 0.5]`."""
+    return (
+        isinstance(value, list | np.ndarray)
+        and any(isinstance(item, _FLOAT) for item in value)
+        and all(isinstance(item, Real) for item in value)
     )
 
 
@@ -96,6 +119,16 @@ class TemplateGroup(Component):
     @classmethod
     def parts(cls) -> list[Template]:
         return [value for value in vars(cls).values() if isinstance(value, Template)]
+
+    def pinned(self, language: Language, words: Collection[str], earlier: Self | None = None) -> Self:
+        """The group as it is trained and stored, such as with a small file in place of a large one.
+
+        Args:
+            language: That of the corpus.
+            words: Those of the training sentences, as the language normalizes them.
+            earlier: The group in the model that training goes on from, if there is one.
+        """
+        return self
 
 
 class Term(NamedTuple):
@@ -119,7 +152,17 @@ class Templates(list[str]):
         }
         wanted = {need for template in self.used.values() for need in template.needs}
         self.needs = wanted.intersection(scope.registry.layers)
-        self._compute = {name: self._bind(template) for name, template in self.used.items()}
+        self.groups = {
+            group.name: validate(
+                group, scope.template_options.get(group.name, {}), scope, f"templates.{group.name}"
+            )
+            for group in dict.fromkeys(template.group for template in self.used.values())
+            if group
+        }
+        self._compute = {
+            name: partial(it.compute, self.groups[it.group.name]) if it.group else it.compute
+            for name, it in self.used.items()
+        }
 
     def _expand(self, expression: str) -> list[tuple[Term, ...]]:
         choices = [self._expand_term(text, expression) for text in expression.split("&")]
@@ -138,12 +181,12 @@ class Templates(list[str]):
         features = chain.from_iterable(map(self._expand, members))
         return [tuple(Term(term.name, term.shift + shift) for term in feature) for feature in features]
 
-    def _bind(self, template: Template) -> Callable[[Units], Column | Bag]:
-        if template.group is None:
-            return template.compute
-        name = template.group.name
-        options = self.scope.template_options.get(name, {})
-        return partial(template.compute, validate(template.group, options, self.scope, f"templates.{name}"))
+    def without(self, layers: Collection[str]) -> Templates:
+        """The features that read none of `layers`."""
+        if self.needs.isdisjoint(layers):
+            return self
+        kept = (all(self.used[term.name].needs.isdisjoint(layers) for term in it) for it in self.conjunctions)
+        return Templates(compress(self.names, kept), self.scope)
 
     def features(self, units: Units) -> Features:
         columns = self.columns(units) if len(units) else ()

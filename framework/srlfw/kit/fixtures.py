@@ -18,6 +18,8 @@ from srlfw.plugins.component import Component
 from srlfw.plugins.registry import Entry, Registry
 from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import load_corpus
+from srlfw.sentences.annotations import Argument
+from srlfw.sentences.dependencies import head_word
 from srlfw.sentences.layers import Dependencies, DependencyTree, Lemmas
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.tree import Tree
@@ -103,3 +105,12 @@ def _complete(sentence: Sentence) -> None:
     Lemmas.set(sentence, sentence.words)
     for prop in sentence.props or ():
         prop.roleset = f"{sentence.words[prop.predicate]}.0{1 + prop.predicate % 2}"
+
+
+def on_head_words(sentence: Sentence) -> Sentence:
+    """A copy in which each role is on its argument's head word, as a corpus with dependencies has it."""
+    copy = sentence.without(())
+    for prop in copy.props or ():
+        heads = [(head_word(sentence, arg.start, arg.end), arg.role) for arg in prop.args or ()]
+        prop.args = prop.args and [Argument(head, head + 1, role) for head, role in heads]
+    return copy

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from srlfw.errors import SrlfwError
 from srlfw.kit.common import CheckFailed, reloaded, require
-from srlfw.kit.fixtures import FEW, Fixtures
+from srlfw.kit.fixtures import FEW, Fixtures, on_head_words
 from srlfw.learning.learner import State
 from srlfw.plugins.registry import Entry
 from srlfw.scoring.report import score_sentences
@@ -50,8 +50,10 @@ class Case:
     def __init__(self, stage: Stage, fixtures: Fixtures) -> None:
         self.stage, self.fixtures = stage, fixtures
         self.gold, self.layers = fixtures.sentences, fixtures.context.layers
+        if "dependencies" in stage.inputs:
+            self.gold = list(map(on_head_words, self.gold))
         self.gives = self.layers.in_order(stage.outputs)
-        self.needs = self.layers.with_bases(stage.inputs)
+        self.needs = self.layers.with_bases([*stage.inputs, *self.layers.sparse])
         for base in set(self.layers.with_bases(self.gives)).difference(self.gives, self.needs):
             raise CheckFailed(f"what it gives rests on {base}, so `needs` must list that")
         self.inputs = [sentence.only(self.needs) for sentence in self.gold]

@@ -39,14 +39,17 @@ class Case(NamedTuple):
 
 def cases(entry: Entry, fixtures: Fixtures) -> Iterator[Case]:
     group = entry.thing.group if isinstance(entry.thing, Template) else entry.thing
-    for options in [{group.name: own} for own in fixtures.configured(group)] if group else [{}]:
+    language, layers = fixtures.context.language, fixtures.context.layers
+    for options in (
+        [{group.name: own.pinned(language, ())} for own in fixtures.configured(group)] if group else [{}]
+    ):
         templates = Templates([entry.name], Scope(fixtures.registry, template_options=options))
         traits = {need for template in templates.used.values() for need in template.needs} - templates.needs
         if traits <= {"predicate"}:
             case = _on_words(templates, bool(traits), fixtures)
         else:
             case = _on_units_of(_strategy_with(traits, fixtures), templates, fixtures)
-        yield case._replace(needs=fixtures.context.layers.with_bases([*templates.needs, *case.needs]))
+        yield case._replace(needs=layers.with_bases([*templates.needs, *case.needs, *layers.sparse]))
 
 
 def _on_words(templates: Templates, has_predicate: bool, fixtures: Fixtures) -> Case:

@@ -23,6 +23,7 @@ def matched(recipe: Recipe, model: Model) -> Recipe:
     stages: dict[str, Stage] = {}
     for name, stage in recipe.stages.items():
         absent = stage.outputs - {*old.given, *old.predicts}
+        absent |= {layer for layer in stage.inputs - {*old.needs, *old.predicts} if layers[layer].optional}
         if isinstance(old.stages.get(name), StandIn):
             stages[name] = old.stages[name]
         elif not absent or not all(layers[layer].optional for layer in absent):

@@ -115,7 +115,7 @@ def evaluate_on(
     gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
     for sentence in gold:
         model.context.layers.check(sentence, [*recipe.given, *recipe.predicts])
-    needed = [layer for layer in recipe.given if any(layer in s.inputs for s in recipe.stages.values())]
+    needed = recipe.needs
     predictions = [sentence.only(recipe.given) for sentence in gold]
     usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]
     if "words" not in recipe.given:

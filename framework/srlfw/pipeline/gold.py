@@ -31,14 +31,13 @@ def ready_to_train(
     for sentence in gold:
         context.layers.check(sentence, used)
     stages = {}
-    for name, stage in recipe.stages.items():
-        if adapted := _for_corpus(stage, recipe, gold, registry, context.within(name)):
-            stages[name] = adapted
-            gold = _annotated_by(adapted, gold, context.within(name))
-            for layer in lacking(adapted.inputs | adapted.outputs, gold)[:1]:
-                raise SrlfwError(
-                    f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
-                )
+    for name, stage in _without_optional_layers(recipe, gold, context).items():
+        adapted = stages[name] = _for_corpus(stage, recipe, gold, registry, context.within(name))
+        gold = _annotated_by(adapted, gold, context.within(name))
+        for layer in lacking(adapted.inputs | adapted.outputs, gold)[:1]:
+            raise SrlfwError(
+                f"the stage {name} needs {layer} to train on, and no training sentence of {corpus} has it"
+            )
     if not stages:
         raise SrlfwError(f"no training sentence of {corpus} has {' or '.join(recipe.predicts)}")
     return recipe.model_copy(update={"stages": stages}), gold
@@ -58,10 +57,26 @@ def check_labels(labels: Sequence[str], known: Sequence[str], having: str, knowi
         raise SrlfwError(f"{having} {own}, and {knowing} {other}. The two must follow the same conventions.")
 
 
+def _without_optional_layers(recipe: Recipe, gold: Sequence[Sentence], context: Context) -> dict[str, Stage]:
+    """The stages, made to do without the optional layers that the corpus lacks and no stage can supply."""
+    supplied = {layer for s in recipe.stages.values() if not s.learns_from for layer in s.outputs}
+    optional = {name for name, layer in context.layers.items() if layer.optional} - supplied
+    stages = {}
+    for name, stage in recipe.stages.items():
+        if absent := lacking(optional & (stage.inputs | stage.outputs), gold):
+            outcome = "gives none" if stage.outputs.intersection(absent) else "does without them"
+            context.within(name).note(
+                f"no sentence has {' or '.join(absent)} to learn from, so the model {outcome}"
+            )
+        if lesser := stage.without(absent) if absent else stage:
+            stages[name] = lesser
+    return stages
+
+
 def _for_corpus(
     stage: Stage, recipe: Recipe, gold: Sequence[Sentence], registry: Registry, context: Context
-) -> Stage | None:
-    """What becomes of a stage whose layers the corpus lacks: a stand-in, or one that gives less, or none."""
+) -> Stage:
+    """The stage, or a stand-in for it if the corpus lacks a layer that it gives and another needs."""
     if not stage.learns_from or not (absent := lacking(stage.outputs, gold)):
         return stage
     needed = [layer for layer in absent if any(layer in other.inputs for other in recipe.stages.values())]
@@ -69,9 +84,6 @@ def _for_corpus(
         if isinstance(entry.thing, type) and issubclass(entry.thing, StandIn) and entry.thing.gives in needed:
             context.note(f"no sentence has the {entry.thing.gives} to learn from. {entry.summary}")
             return registry.create(Stage, {entry.kind: entry.name})
-    if not needed and all(context.layers[layer].optional for layer in absent):
-        context.note(f"no sentence has {' or '.join(absent)} to learn from, so the model gives none")
-        return stage.without(absent)
     return stage
 
 

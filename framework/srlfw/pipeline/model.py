@@ -193,9 +193,11 @@ class Model:
         label = partial(self.label, min_confidence=min_confidence, any_script=any_script)
         return labeled_frame(texts, column, label, self.roles, self.context.language, markers)
 
-    def prepare(self, sentences: Iterable[Input]) -> Iterator[Sentence]:
-        """The `sentences` as `label` hands them to `complete`."""
-        return self._pipeline.split(self._usual_policy.accepted(self._in_own_script(sentences), None))
+    def prepare(self, sentences: Iterable[Input]) -> Iterator[tuple[Sentence, Sentence]]:
+        """The `sentences` as `label` hands them to `complete`, each after the input that it came from."""
+        for given in self._in_own_script(sentences):
+            for prepared in self._pipeline.split([self._usual_policy.prepare(given)]):
+                yield given, prepared
 
     def complete(self, sentences: Iterable[Sentence], jobs: int = 1) -> Iterator[Sentence]:
         """Write into `sentences` the layers that they lack, in `jobs` threads. No text is split."""

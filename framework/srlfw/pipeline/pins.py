@@ -18,7 +18,7 @@ from srlfw.features.templates import Template, TemplateGroup, Templates
 from srlfw.learning.decoding import Labeling
 from srlfw.learning.learner import State
 from srlfw.pipeline.recipe import Recipe
-from srlfw.plugins.component import Options, validate
+from srlfw.plugins.component import Options
 from srlfw.plugins.local import LOCAL_VERSION
 from srlfw.plugins.paths import STORED_AS
 from srlfw.plugins.registry import Registry
@@ -29,6 +29,7 @@ from srlfw.stages.fitting import predict_into
 from srlfw.stages.stage import Context, Stage
 from srlfw.stages.strategy import StrategyPredictor
 from srlfw.storage import content_key
+from srlfw.text.language import Language
 
 PROBE_SENTENCES = 50
 
@@ -40,8 +41,7 @@ def parts_of(value: Any) -> Iterator[Options | Template]:
         yield from parts_of(dict(value))
     elif isinstance(value, Templates):
         yield from value.used.values()
-        for group in dict.fromkeys(template.group for template in value.used.values() if template.group):
-            yield validate(group, value.scope.template_options.get(group.name, {}), value.scope, "")
+        yield from value.groups.values()
     elif isinstance(value, Mapping | list | tuple):
         for item in value.values() if isinstance(value, Mapping) else value:
             yield from parts_of(item)
@@ -52,9 +52,28 @@ def groups_in(value: Any) -> dict[str, TemplateGroup]:
     return {part.name: part for part in parts_of(value) if isinstance(part, TemplateGroup) and dict(part)}
 
 
+def _own_groups(recipe: Recipe) -> dict[str, TemplateGroup]:
+    """A borrowed stage may use a group of the same name, with the options of the model that it came from."""
+    return {name: recipe.templates.get(name, group) for name, group in groups_in(recipe.stages).items()}
+
+
+def with_pinned_groups(
+    recipe: Recipe, gold: Sequence[Sentence], language: Language, registry: Registry, earlier: Recipe | None
+) -> Recipe:
+    """The recipe, with each of its template groups as it is trained on `gold` and stored."""
+    groups, before = _own_groups(recipe), _own_groups(earlier) if earlier else {}
+    if all(type(group).pinned is TemplateGroup.pinned for group in groups.values()):
+        return recipe
+    words = set(map(language.normalize, {word for sentence in gold for word in sentence.words}))
+    pinned = {name: group.pinned(language, words, before.get(name)).table() for name, group in groups.items()}
+    return Recipe.from_table(
+        recipe.table() | {"templates": pinned, "plugins": recipe.plugins}, registry, recipe.name
+    )
+
+
 def stored_recipe(recipe: Recipe) -> dict[str, Any]:
     """The table that a model stores: it has every option that is in use, and files in place of paths."""
-    return _stored(recipe.model_copy(update={"templates": groups_in(recipe.stages)}), str)
+    return _stored(recipe.model_copy(update={"templates": _own_groups(recipe)}), str)
 
 
 def _stored(value: Any, store: Callable[[Path], Any]) -> Any:

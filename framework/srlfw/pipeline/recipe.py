@@ -105,6 +105,11 @@ class Recipe(Options):
         return [layer for layer in dict.fromkeys(layers) if layer not in self.given]
 
     @property
+    def needs(self) -> list[str]:
+        """The given layers that a sentence must have, since a stage reads them."""
+        return [layer for layer in self.given if any(layer in s.inputs for s in self.stages.values())]
+
+    @property
     def stand_ins(self) -> list[str]:
         """The layers that are made up for later stages, and neither written out nor scored."""
         return [layer for s in self.stages.values() if isinstance(s, StandIn) for layer in s.outputs]

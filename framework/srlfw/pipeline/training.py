@@ -15,7 +15,7 @@ from srlfw.pipeline.gold import ready_to_train, with_rule_heads, with_words
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model, opened
 from srlfw.pipeline.overlap import inherited, trained_on
-from srlfw.pipeline.pins import probes_of, stored_recipe
+from srlfw.pipeline.pins import probes_of, stored_recipe, with_pinned_groups
 from srlfw.pipeline.recipe import Recipe
 from srlfw.pipeline.sources import distinct, sources_of
 from srlfw.pipeline.stage_training import fit_stages
@@ -76,6 +76,7 @@ def train(
     gold = seen = with_words(gold, recipe, earlier.predictors if earlier else {}, context)
     conventions = earlier.content["conventions"] if earlier else conventions_of(gold, language)
     sources = [{"what": "corpus", "name": corpus.name, "license": corpus.license}]
+    recipe = with_pinned_groups(recipe, gold, language, registry, earlier.recipe if earlier else None)
     if earlier:
         recipe = matched(recipe, earlier)
         gold = as_stages_see(with_rule_heads(gold, recipe, language, reporter), recipe, conventions, context)
@@ -115,7 +116,7 @@ class _Trainer:
             return self._new(gold)
         content = self._new(kept)
         trial = Model(content | {"calibration": Calibration()}, self.registry)
-        held = [sentence for sentence in held if sentence.has_all(["words", *recipe.given])]
+        held = [sentence for sentence in held if sentence.has_all(["words", *trial.recipe.needs])]
         calibration = Calibration.fit(
             Outcomes.of(held, trial.complete((s.only(recipe.given) for s in held), self.context.jobs))
         )

@@ -105,6 +105,7 @@ def _faults(split: str, sentences: Sequence[Sentence], layers: Layers) -> list[F
     expected = [
         layer
         for layer in layers
+        if layer not in layers.sparse
         if any(sentence.has(layer) for sentence in sentences if sentence.props != [])
     ]
     findings: dict[str, Finding] = {}

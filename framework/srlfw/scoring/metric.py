@@ -97,6 +97,10 @@ class Metric(Component):
     title: ClassVar[str]
     share: ClassVar[bool] = False
 
+    def suits(self, gold: Sentence) -> bool:
+        """Whether it can score against `gold`. It is reported only for a corpus whose sentences all suit."""
+        return True
+
     def items(self, sentence: Sentence) -> Iterable[Item]:
         """What is counted in `sentence`, which has the layer, as pairs of a label and a key."""
         raise NotImplementedError

@@ -19,7 +19,7 @@ from srlfw.sentences.layers import Layers
 from srlfw.sentences.sentence import Sentence
 
 _BELOW = ("words", "pos", "predicates")  # scored unasked only where they were found from raw text
-_INPUTS = ("lemmas", "dependencies")  # files pass these through, so they are scored only on request
+_INPUTS = ("lemmas", "features", "dependencies")  # files pass these through, so they are not scored unasked
 
 
 @dataclass
@@ -116,6 +116,7 @@ def score_sentences(
             unknown_propositions += sum(prop.args is None for prop in truth.props or ())
             schemes[0].add(truth)
             schemes[1].add(guess)
+        metrics = {name: metric for name, metric in metrics.items() if metric.suits(truth)}
         for name, metric in metrics.items():
             if metric.layer in known:
                 metric.count(truth, guess, tallies[name])

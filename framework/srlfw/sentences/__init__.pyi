@@ -10,6 +10,7 @@ from .layer import Places as Places
 from .layers import Dependencies as Dependencies
 from .layers import DependencyTree as DependencyTree
 from .layers import Lemmas as Lemmas
+from .layers import Morphology as Morphology
 from .roles import CONTINUATION as CONTINUATION
 from .roles import PREDICATE_ROLE as PREDICATE_ROLE
 from .roles import REFERENCE as REFERENCE

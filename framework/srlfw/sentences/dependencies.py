@@ -5,7 +5,7 @@ from itertools import groupby
 
 from srlfw.errors import SrlfwError
 from srlfw.sentences.annotations import Argument, Proposition
-from srlfw.sentences.layers import Dependencies
+from srlfw.sentences.layers import BUILT_IN, Dependencies
 from srlfw.sentences.roles import CONTINUATION
 from srlfw.sentences.sentence import Sentence
 from srlfw.sentences.tree import Tree, span_of
@@ -46,11 +46,10 @@ def widen(sentence: Sentence) -> Sentence:
         raise SrlfwError(
             f"{sentence.where}: widening roles takes a dependency tree, and the sentence has none"
         )
+    BUILT_IN.check(sentence, [Dependencies.name])
     dependents: list[list[int]] = [[] for _ in range(len(heads) + 1)]  # the last are the roots
     for word, head in enumerate(heads):
         dependents[head].append(word)
-    if len(_subtree(-1, dependents, set())) <= len(heads):
-        raise SrlfwError(f"{sentence.where}: the dependency tree has a cycle, so its roles cannot be widened")
     return replace(sentence, props=[_widened(prop, heads, dependents) for prop in sentence.props or ()])
 
 

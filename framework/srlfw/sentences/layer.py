@@ -37,11 +37,13 @@ class Layer:
         name: What recipes, templates and commands call it.
         rests_on: The layers that it refers to. It is dropped whenever one of them is.
         optional: Whether a recipe does without it when the corpus lacks it.
+        sparse: Whether files leave it out wherever it is blank. Templates read it without needing it.
     """
 
     name: ClassVar[str]
     rests_on: ClassVar[tuple[str, ...]] = ("words",)
     optional: ClassVar[bool] = False
+    sparse: ClassVar[bool] = False
 
     @classmethod
     def get(cls, sentence: Sentence) -> Any:

@@ -75,6 +75,20 @@ class Lemmas(WordLayer):
     """Each word's dictionary form."""
 
     name = "lemmas"
+    optional = True
+
+
+class Morphology(WordLayer):
+    """Each word's morphological features, joined by bars: `Case=Dat|Number=Sing`."""
+
+    name = "features"
+    rests_on = ()  # raw text may have a key of the user's own by this name, which must outlive new words
+    sparse = True
+
+    @classmethod
+    def by_word(cls, sentence: Sentence) -> Sequence[str]:
+        """The features of each word of `sentence`, which are `_` where it has none."""
+        return cls.get(sentence) if cls.fits(sentence) else [PLACEHOLDER] * len(sentence.words)
 
 
 class DependencyTree(NamedTuple):
@@ -110,6 +124,24 @@ class Dependencies(Layer):
 
     @classmethod
     def check(cls, sentence: Sentence) -> None:
+        cls._check_columns(sentence)
+        reached = [*sentence.extra["dependency_heads"], -1]
+        for _ in range(len(reached).bit_length()):  # each round doubles the steps taken toward a root
+            reached = [reached[word] for word in reached]
+        if (word := max(reached)) >= 0:
+            raise RecordError(f"the dependency tree has a cycle through {sentence.words[word]!r}")
+
+    @classmethod
+    def fits(cls, sentence: Sentence) -> bool:
+        """Whether `sentence` has a tree. One with a cycle fits, and is written out, but no stage takes it."""
+        try:
+            cls._check_columns(sentence)
+        except RecordError:
+            return False
+        return cls.has(sentence)
+
+    @classmethod
+    def _check_columns(cls, sentence: Sentence) -> None:
         (heads, relations), length = cls.get(sentence) or ([], None), len(sentence.words)
         if not _is_column(heads, int, length) or not all(-1 <= head < length for head in heads):
             raise RecordError(f"'dependency_heads' must give each of the {length} words its head, or -1")
@@ -298,6 +330,11 @@ class Layers(Mapping[str, type[Layer]]):
     def __len__(self) -> int:
         return len(self._named)
 
+    @property
+    def sparse(self) -> list[str]:
+        """The names of the layers that a stage may read without needing them."""
+        return [name for name, layer in self._named.items() if layer.sparse]
+
     def in_order(self, names: Iterable[str]) -> list[str]:
         """These names in the layers' order. One that no layer has is refused."""
         for name in sorted((wanted := set(names)) - self._named.keys()):
@@ -336,7 +373,9 @@ class Layers(Mapping[str, type[Layer]]):
                 raise SrlfwError(f"{sentence.where}: {error}") from None
 
 
-BUILT_IN = Layers([Words, Tags, Lemmas, Dependencies, Predicates, Senses, Chunks, Trees, Heads, Arguments])
+BUILT_IN = Layers(
+    [Words, Tags, Lemmas, Morphology, Dependencies, Predicates, Senses, Chunks, Trees, Heads, Arguments]
+)
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Literal, Self
 from pydantic import Field
 
 from srlfw.features.batch import Batch
+from srlfw.features.templates import Templates
 from srlfw.learning.learner import LearnerContext, State
 from srlfw.plugins.component import Component
 from srlfw.reporting import Reporter
@@ -178,8 +179,13 @@ class Stage(Component):
         return frozenset() if type(self).fit is Stage.fit else self.outputs
 
     def without(self, layers: Collection[str]) -> Self | None:
-        """This stage, for a corpus that lacks some of its optional `layers`. None leaves it out."""
-        return None
+        """This stage, for a corpus that lacks some of its optional `layers`. None leaves it out.
+
+        By default, a stage that gives one is left out, and any other loses the templates that read one.
+        """
+        if not self.outputs.isdisjoint(layers):
+            return None
+        return self.model_copy(update={key: _without(option, layers) for key, option in self})
 
     def cannot_continue(self) -> str | None:
         """Why `fit` cannot go on from `context.earlier`, or None if it can."""
@@ -190,6 +196,12 @@ def _needs_of(option: Any) -> Collection[str]:
     if isinstance(option, Mapping):
         return {layer for inner in option.values() for layer in _needs_of(inner)}
     return option.inputs if isinstance(option, Stage) else getattr(option, "needs", ())
+
+
+def _without(option: Any, layers: Collection[str]) -> Any:
+    if isinstance(option, Mapping):
+        return {key: _without(inner, layers) for key, inner in option.items()}
+    return option.without(layers) or option if isinstance(option, Stage | Templates) else option
 
 
 class StandIn(Stage):

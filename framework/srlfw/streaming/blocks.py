@@ -15,7 +15,7 @@ from srlfw.pipeline.model import Model
 from srlfw.reading.formats import Format, Record
 from srlfw.reading.sources import naming_the_guess
 from srlfw.reading.tables import TableFormat
-from srlfw.sentences.layers import Dependencies, Lemmas
+from srlfw.sentences.layers import Dependencies, Lemmas, Morphology
 from srlfw.sentences.records import KEYS
 from srlfw.sentences.sentence import Origin, Sentence
 from srlfw.streaming.inputs import Work
@@ -75,7 +75,9 @@ class Block:
 def own_keys(sentence: Sentence) -> Row:
     """What a record has besides its text and its annotation."""
     if sentence.words and sentence.extra:
-        sentence = sentence.without([layer.name for layer in (Lemmas, Dependencies) if layer.fits(sentence)])
+        sentence = sentence.without(
+            [layer.name for layer in (Lemmas, Morphology, Dependencies) if layer.fits(sentence)]
+        )
     named = {key: getattr(sentence, key) for key in _NAMING_KEYS if key not in sentence.extra}
     return {key: value for key, value in named.items() if value is not None} | sentence.extra
 

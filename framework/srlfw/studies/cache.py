@@ -109,7 +109,7 @@ class CachingContext(Context):
 
     def _key(self, stage: Stage, gold: Sequence[Sentence], *shown: Sequence[Sentence]) -> str:
         """Layers that the stage does not read are left out, so that recipes which differ in them share it."""
-        read = self.layers.with_bases({"words", *stage.outputs, *stage.inputs})
+        read = self.layers.with_bases({"words", *stage.outputs, *stage.inputs, *self.layers.sparse})
         unread = [layer for layer in self.layers if layer not in read]
         data = [digest_sentences(sentence.without(unread) for sentence in sentences) for sentences in shown]
         data += [digest_sentences(gold), storage.content_key(self.frames, self.earlier).hex()]

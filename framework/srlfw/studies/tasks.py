@@ -180,6 +180,7 @@ def _evaluate(
     corpus = replace(corpus, splits={split: gold})
     run = evaluate_on(model, corpus, split, jobs=1, reporter=notes, trusted=trusted)
     pairs = list(paired(gold, run.predictions, model.context.layers))
+    metrics = {name: metric for name, metric in metrics.items() if all(map(metric.suits, gold))}
     counts = {name: SentenceCounts.counted(m.count, m.layer, pairs, m.share) for name, m in metrics.items()}
     if "arguments" in metrics:
         counts |= {name: SentenceCounts.counted(by, "arguments", pairs) for name, by in BREAKDOWNS.items()}
@@ -193,7 +194,7 @@ def _speed(model: Model, corpus: Corpus, timer: Callable[[], float]) -> float:
     """Sentences a second, in the best pass: a garbage collection can double a short one."""
     (gold,), passes = corpus.splits.values(), list[float]()
     while len(passes) < TIMED_PASSES and sum(passes) < TIMED_SECONDS:
-        inputs = [s.only(model.recipe.given) for s in gold if s.has_all(["words", *model.recipe.given])]
+        inputs = [s.only(model.recipe.given) for s in gold if s.has_all(["words", *model.recipe.needs])]
         began = timer()
         list(model.complete(inputs))
         passes.append(timer() - began)

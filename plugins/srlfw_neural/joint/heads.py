@@ -41,6 +41,8 @@ _PARTICLE = CONTINUATION + PREDICATE_ROLE
 def strategy_of(layer: str, registry: Registry) -> Strategy:
     """The network takes the place of its templates and its learner, so it is made without them."""
     options: dict[str, Any] = {}
+    if layer == SENSES:
+        options = {"skip_certain": False}
     if layer == ARGUMENTS:
         options = {"unit": registry.create(UnitKind, "word_by_word"), "constraints": ["unique_core_roles"]}
     return registry.get("strategy", _STRATEGIES[layer]).model_construct(**options)

@@ -9,11 +9,6 @@ from srlfw.features import feature_hashes
 from support import figure_1
 
 
-@pytest.fixture(scope="module")
-def text_model(sample, tmp_path_factory):
-    return srlfw.run("zh_text", sample, out=tmp_path_factory.mktemp("text")).folder
-
-
 def test_explaining_changes_no_label_and_shows_each_stage(sample_run):
     (explanation,) = srlfw.explain(sample_run.model, [figure_1()])
     assert [explanation.sentence] == list(sample_run.model.label([figure_1()]))
@@ -39,8 +34,8 @@ def test_a_linear_models_effects_are_its_stored_weights(sample):
     assert sum(effects.values()) + weights["bias"][pair] @ [1, -1] == pytest.approx(decision.lead, abs=1e-3)
 
 
-def test_raw_text_is_explained_from_characters_to_spans(text_model):
-    first, second = srlfw.explain(srlfw.load(text_model), "他买了书。你好！")
+def test_raw_text_is_explained_from_characters_to_spans(text_run):
+    first, second = srlfw.explain(text_run.model, "他买了书。你好！")
     assert [step.title.split(",")[0] for step in first.steps] == [
         "words",
         "pos",
@@ -70,3 +65,56 @@ def test_users_words_stay_text_on_the_page_and_the_terminal(cli, sample_run):
     page = Path("why.html").read_text("utf-8")
     assert "&lt;script&gt;" in page
     assert "<script" not in page
+
+
+def with_a_wrong_gold(model):
+    """The model's own answer as gold, but for the role of its last argument."""
+    (gold,) = model.label([figure_1()])
+    last = gold.props[0].args[-1]
+    predicted, last.role = last.role, "<A9>"
+    return gold, predicted
+
+
+def test_gold_stands_beside_each_decision(sample_run):
+    gold, predicted = with_a_wrong_gold(sample_run.model)
+    (explanation,) = srlfw.explain(sample_run.model, [gold])
+    assert explanation.mistakes == [("arguments", "提供", "保险服务", "<A9>", predicted)]
+    chunks, _, classify = explanation.steps
+    assert [d.gold for d in classify.decisions] == [arg.role for arg in gold.props[0].args]
+    assert [d.unit for d in classify.decisions if d.is_mistake] == ["保险 服务"]
+    assert (chunks.decisions[-1].gold, chunks.decisions[-1].is_mistake) == ("[NP 保险服务]", False)
+    assert next(srlfw.explain(sample_run.model, [gold.without(["arguments", "chunks"])])).gold is None
+
+
+def test_the_mistakes_are_those_that_scoring_counts(text_run, sample):
+    gold = sample.split("dev")[:12]
+    counts = srlfw.score_sentences(gold, text_run.model.label(gold)).tallies["argument_pieces"].total
+    found = [m for it in srlfw.explain(text_run.model, gold, mistakes=True) for m in it.mistakes]
+    assert sum(m.gold != "none" for m in found) == counts.missed > 0
+    assert sum(m.predicted != "none" for m in found) == counts.excess
+
+
+def test_gold_is_found_past_marks_that_the_model_does_not_see(text_run):
+    (gold,) = text_run.model.label([Sentence(["😀", "他", "😀", "买", "了", "书", "。"])])
+    (explanation,) = srlfw.explain(text_run.model, [gold])
+    decisions = explanation.steps[-1].decisions
+    assert [(d.gold, d.is_mistake) for d in decisions] == [(d.label, False) for d in decisions] != []
+
+
+def test_only_the_mistakes_can_be_shown(cli, sample_run):
+    gold, _ = with_a_wrong_gold(sample_run.model)
+    right = srlfw.to_json(next(sample_run.model.label([gold])))
+    shown = cli("explain", sample_run.folder, "--mistakes", "--limit", "1", stdin=right + srlfw.to_json(gold))
+    assert (shown.out.count("Gold"), shown.out.count("<A9> ✗"), shown.err) == (
+        1,
+        2,
+        "",
+    )  # identified, then classified
+    assert "chunks" not in shown.out
+    assert "no mistake" in cli("explain", sample_run.folder, "--mistakes", stdin=right).err
+    cli("explain", sample_run.folder, "--mistakes", "--html", "why.html", stdin=srlfw.to_json(gold))
+    assert "<mark>gold: &lt;A9&gt;</mark>" in Path("why.html").read_text("utf-8")
+    bare = cli(
+        "explain", sample_run.folder, "--mistakes", stdin=srlfw.to_json(gold.without(["arguments", "chunks"]))
+    )
+    assert (bare.status, "no gold arguments" in bare.err) == (2, True)

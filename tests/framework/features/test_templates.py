@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 
 import srlfw
@@ -20,7 +21,11 @@ class Plugin:
         def share(unit):
             return unit.start / len(unit.sentence.words)
 
-        return [spelled, letters, share]
+        @srlfw.unit_template()
+        def vector(unit):
+            return [[0, 0.5], np.array([2, -1], np.float32), [3, 4], [float("nan")]][unit.start]
+
+        return [spelled, letters, share, vector]
 
 
 def values(expression, *texts):
@@ -44,6 +49,12 @@ def test_a_plain_function_gives_categories_bags_or_numbers():
     assert values("spelled", "ab/X c/Y") == [["ab:X", "c:Y"]]
     assert values("letters[-1]", "ab/X c/Y") == [["", "a b"]]
     assert values("share", "ab/X c/Y") == [["×0", "×0.5"]]
+
+
+def test_a_list_of_floats_is_a_vector_and_one_of_integers_a_bag():
+    assert values("vector", "a b c") == [["[0]×0 [1]×0.5", "[0]×2 [1]×-1", "3 4"]]
+    with pytest.raises(SrlfwError, match="vector gave a number that is not finite"):
+        values("vector", "a b c d")
 
 
 @pytest.mark.parametrize(

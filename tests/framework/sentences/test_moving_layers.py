@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from entity_plugin import Entities, Genre, Links, Readings
 from srlfw import Argument, Chunk, Proposition, Sentence, Tree, from_json, to_json
-from srlfw.sentences.layers import BUILT_IN, Dependencies, DependencyTree, Layers, Lemmas
+from srlfw.sentences.layers import BUILT_IN, Dependencies, DependencyTree, Layers, Lemmas, Morphology
 from srlfw.sentences.renumbering import renumbered
 from srlfw.text.alignment import joined, projected
 
@@ -40,6 +40,7 @@ def sentences(draw, first=0):
         words, [f"T{w}" for w in words], [Chunk(*s, "NP") for s in spans()], tree(0, length), props
     )
     Lemmas.set(made, [f"L{w}" for w in words])
+    Morphology.set(made, [f"F={w}" for w in words])
     heads = [draw(st.integers(-1, n - 1)) for n in range(length)]
     Dependencies.set(made, DependencyTree(heads, [f"R{w}" for w in words]))
     Entities.set(made, [Chunk(*span, "NAME") for span in spans()])
