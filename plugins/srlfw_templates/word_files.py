@@ -12,10 +12,10 @@ from srlfw import SrlfwError
 from srlfw.arrays import Floats
 from srlfw.files import read_lines
 
-EXAMINED_LINES = 100
 _HEADER = re.compile(r"[0-9]+\s+[0-9]+")
 _DECIMAL = re.compile(r"-?[0-9]+\.[0-9]+")
-_BITS = re.compile("[01]+")
+_BROWN = re.compile("(?P<cluster>[01]+) (?P<word>.+?)(?: (?P<count>[0-9]{1,18}))?")
+_CLASS = re.compile("(?P<word>[^ ]+) (?P<cluster>[^ ]+)(?: [0-9.e-]+)?")  # some programs add a probability
 
 
 class Entry(NamedTuple):
@@ -60,14 +60,16 @@ def vectors_of(entries: Iterable[Entry], path: Path) -> Floats:
 
 def cluster_entries(path: Path) -> Iterator[Entry]:
     """`BITS WORD COUNT` as Brown clustering writes it, the commonest word first, or `WORD CLUSTER`."""
-    rows = [(number, line.split(" ")) for number, line in _lines(path)]
-    for number, row in rows:
-        if not 2 <= len(row) <= 3:
-            raise SrlfwError(f"{path}, line {number}: a line must be `BITS WORD COUNT` or `WORD CLUSTER`")
-    if not all(_BITS.fullmatch(row[0]) for _, row in rows[:EXAMINED_LINES]):
-        return (Entry(row[0], row[1], number) for number, row in rows)
-    rows.sort(key=lambda it: -int(it[1][2]) if "".join(it[1][2:]).isdecimal() else 0)
-    return (Entry(row[1], row[0], number) for number, row in rows)
+    lines = list(_lines(path))
+    is_brown = 2 * sum(bool(_BROWN.fullmatch(line)) for _, line in lines) > len(lines)
+    shape, spelled = (_BROWN, "BITS WORD COUNT") if is_brown else (_CLASS, "WORD CLUSTER")
+    counted = []
+    for number, line in lines:
+        if not (match := shape.fullmatch(line)):
+            raise SrlfwError(f"{path}, line {number}: a line must be `{spelled}`, not {line[:40]!r}")
+        count = int(match["count"] or 0) if is_brown else 0
+        counted.append((-count, number, Entry(match["word"], match["cluster"], number)))
+    return (entry for _, _, entry in sorted(counted))
 
 
 def wanted(

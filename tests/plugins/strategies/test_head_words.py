@@ -129,3 +129,13 @@ def test_a_text_model_never_gives_a_core_role_twice(text_run):
         for prop in sentence.props:
             core = [arg.role for arg in prop.args if text_run.model.context.language.is_core_role(arg.role)]
             assert len(core) == len(set(core))
+
+
+def test_german_universal_propositions(data_folder):
+    train, dev = (data_folder / "samples" / f"de-up-{name}.conllu" for name in ("test", "dev"))
+    if not train.exists():
+        pytest.skip("needs the German files of Universal Propositions 1.0 under SRLFW_DATA/samples")
+    Path("de.toml").write_text(f"train = '{train}'\ndev = '{dev}'\n")
+    report = srlfw.run("dependency", "de.toml", settings={"calibration.share": 0}).report
+    assert report.f1 > 76
+    assert report.tallies["semantic"].total.f1 > 82

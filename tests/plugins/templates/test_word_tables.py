@@ -119,7 +119,8 @@ def test_the_usual_files_of_clusters(registry, content):
         ("vectors", "a 1 nan\n", "line 1: a number is not finite"),
         ("vectors", "a\nb\n", "line 1: a line must have a word and some numbers"),
         ("vectors", "\n", "has no words"),
-        ("clusters", "a 1\nb 0.1 0.2 0.3\n", "line 2: a line must be"),
+        ("clusters", "a 1\nb 0.1 0.2 0.3\n", "line 2: a line must be `WORD CLUSTER`"),
+        ("clusters", "My clusters\n0 a 5\n1 b 4\n", "line 1: a line must be `BITS WORD COUNT`"),
     ],
 )
 def test_a_bad_file_is_refused_with_its_line(registry, group, content, message):
