@@ -100,8 +100,16 @@ def decisions(table: Floats, pairs: Pairs, count: int, out: Floats) -> None:
                 out[first + lane] = sums[lane]
         return
     out[:] = 0
-    for pair in range(count):
-        slot, product = np.uint64(pairs.slots[pair]), pairs.products[pair]
+    slots, products = pairs.slots, pairs.products
+    for pair in range(0, count - 3, 4):  # four rows at a time, so that their cache misses overlap
+        a, b, c, d = slots[pair], slots[pair + 1], slots[pair + 2], slots[pair + 3]
+        p, q, r, s = products[pair], products[pair + 1], products[pair + 2], products[pair + 3]
+        for output in range(np.uint64(len(out))):
+            out[output] += (p * np.float32(table[a + output]) + q * np.float32(table[b + output])) + (
+                r * np.float32(table[c + output]) + s * np.float32(table[d + output])
+            )
+    for pair in range(count - count % 4, count):
+        slot, product = slots[pair], products[pair]
         for output in range(np.uint64(len(out))):
             out[output] += product * np.float32(table[slot + output])
 
