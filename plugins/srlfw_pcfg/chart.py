@@ -1,6 +1,9 @@
 """The coarse pass: CKY under the grammar without latent states, which leaves a pruned forest.
 
 A cell keeps only the symbols that it can derive, so memory follows the sentence and not the grammar.
+Inside scores are taken times the symbol's prior, which changes no posterior and makes the items of a cell
+comparable, so that a beam can drop the hopeless ones (Goodman 1997). It skips an item that scores far under
+the best of its span, and a left child that does far worse than the best way to split the span.
 """
 
 from __future__ import annotations
@@ -14,8 +17,11 @@ from srlfw import Ints
 from srlfw.arrays import Floats
 from srlfw.kernels import kernel
 from srlfw.learning import FORBIDDEN
-from srlfw_pcfg.backbone import BEFORE_PHRASE, BEFORE_TAG, KINDS, UNARY, RulesByLeft
+from srlfw_pcfg.backbone import BEFORE_PHRASE, BEFORE_TAG, KINDS, UNARY, Backbone, RulesByLeft
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, Doubles, Edges, Forests
+
+EXACT_WORDS = 15  # a sentence of up to this many is quick without a beam
+CELL_SHARE = 0.3  # of the beam: dropping an item is final, while a split is only one of its uses
 
 _Edge = tuple[np.int32, np.int32, np.int32, np.int32]
 
@@ -39,16 +45,32 @@ class _Chart(NamedTuple):
     column: Doubles  # [start, symbol]: `inside` once more, for the spans that end where the work is
 
 
-def coarse_forests(
-    rules: RulesByLeft, weights: Floats, leaves: Leaves, starts: Ints, ends: Ints, threshold: float
-) -> Forests:
-    """For each range of words, the edges whose posterior is above the threshold."""
-    return Forests(*_each_sentence(rules, weights, leaves, starts, ends, threshold))
+class CoarseParser:
+    """The unsplit grammar, given as each rule's probability and its count in the treebank."""
+
+    def __init__(self, backbone: Backbone, probabilities: Floats, counts: Floats) -> None:
+        uses = np.bincount(backbone.rules[:, 1:].ravel(), counts.repeat(2), len(backbone.labels))
+        self._priors = (uses + 1) / uses.sum()
+        self._priors[NOTHING] = 1
+        parent, left, right = self._priors[backbone.rules.T]
+        self._rules = backbone.by_left()
+        self._weights = (probabilities * parent / (left * right)).astype(np.float32)
+
+    def forests(self, leaves: Leaves, starts: Ints, ends: Ints, threshold: float, beam: float) -> Forests:
+        """For each range of words, the edges whose posterior is above the threshold."""
+        leaves = leaves._replace(scores=(leaves.scores * self._priors[leaves.symbols]).astype(np.float32))
+        return Forests(*_each_sentence(self._rules, self._weights, leaves, starts, ends, threshold, beam))
 
 
 @kernel
 def _each_sentence(
-    rules: RulesByLeft, weights: Floats, leaves: Leaves, starts: Ints, ends: Ints, threshold: float
+    rules: RulesByLeft,
+    weights: Floats,
+    leaves: Leaves,
+    starts: Ints,
+    ends: Ints,
+    threshold: float,
+    beam: float,
 ) -> tuple[Ints, Edges]:
     size, symbols = (ends - starts).max() + 1, len(rules.offsets) // KINDS
     room = size * size // 2 * symbols  # only what is used is ever touched
@@ -62,9 +84,10 @@ def _each_sentence(
     )
     for sentence, (start, end) in enumerate(zip(starts, ends)):  # noqa: B905 - Numba has no `strict`
         words = Leaves(leaves.offsets[start : end + 1], leaves.symbols, leaves.scores)
-        items = _inside(rules, weights, words, chart)
+        own_beam = beam if end - start > EXACT_WORDS else 0.0
+        items = _inside(rules, weights, words, chart, own_beam)
         if end > start and chart.column[0, symbols - 1] > 0:
-            _outside(rules, weights, words, chart, items, threshold, found)
+            _outside(rules, weights, words, chart, items, threshold, own_beam, found)
         offsets[sentence + 1] = len(found)
     edges = np.empty((len(found), 4), np.int32)
     for place, edge in enumerate(found):
@@ -75,7 +98,7 @@ def _each_sentence(
 # inside(A, i, j) = sum over k and A -> B C of P(A -> B C) * inside(B, i, k) * inside(C, k, j)
 #                 + sum over A -> B of P(A -> B) * inside(B, i, j)
 @kernel
-def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart) -> int:
+def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart, beam: float) -> int:
     first, last, scale, symbol, inside, column = chart
     offsets, parents, rights = rules
     items = 0
@@ -89,16 +112,21 @@ def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart) -
             for k in range(i + 1, j):
                 level = max(level, scale[k, i] + scale[j, k])
             for k in range(i + 1, j):
-                if last[j, k] == first[j, k]:
-                    continue
                 factor, kinds = np.exp(scale[k, i] + scale[j, k] - level), _kinds(j - k)
+                if factor <= beam:
+                    continue
                 for item in range(first[k, i], last[k, i]):
                     left, group = factor * inside[item], KINDS * symbol[item]
+                    if left < beam:
+                        continue
                     for rule in range(offsets[group + BEFORE_PHRASE], offsets[group + kinds]):
                         cell[parents[rule]] += left * weights[rule] * column[k, rights[rule]]
             first[j, i], top = items, 0.0
+            least = CELL_SHARE * beam * cell.max() if 1 < j - i < len(words.offsets) - 1 else 0
             for child in range(len(cell)):  # a unary rule's parent comes after its child
-                if cell[child] > 0:
+                if cell[child] <= least:
+                    cell[child] = 0
+                else:
                     symbol[items], top = child, max(top, cell[child])
                     items += 1
                     for rule in range(offsets[KINDS * child + UNARY], offsets[KINDS * child + UNARY + 1]):
@@ -120,7 +148,7 @@ def _kinds(right_width: int) -> int:
 @kernel
 def _outside(
     rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart, items: int, threshold: float,
-    found: list[_Edge],
+    beam: float, found: list[_Edge],
 ) -> None:  # fmt: skip
     first, last, scale, symbol, inside, column = chart
     offsets, parents, rights = rules
@@ -160,11 +188,13 @@ def _outside(
                     if outside[tag] * words.scores[leaf] * np.exp(-scale[j, i]) > threshold:
                         found.append((node[item_at[i, tag]], np.int32(LEAF), np.int32(leaf), np.int32(0)))
             for k in range(i + 1, j):
-                if last[j, k] == first[j, k]:
-                    continue
                 factor, kinds = np.exp(scale[k, i] + scale[j, k] - scale[j, i]), _kinds(j - k)
+                if factor <= beam:
+                    continue
                 for item in range(first[k, i], last[k, i]):
                     left, group = factor * inside[item], KINDS * symbol[item]
+                    if left < beam:
+                        continue
                     for rule in range(offsets[group + BEFORE_PHRASE], offsets[group + kinds]):
                         share = outside[parents[rule]] * left * weights[rule] * column[k, rights[rule]]
                         if share > threshold:

@@ -47,4 +47,7 @@ class ParserOptions(Options):
     grammars: int = Field(1, ge=1, le=64, description="More than one makes a product of grammars")
     rescoring: float = Field(0, ge=0, description="The weight of a discriminative span model; 0 trains none")
     threshold: float = Field(1e-4, ge=1e-7, le=0.1, description="Rules with a lower posterior are pruned")
+    beam: float = Field(
+        0, ge=0, le=0.1, description="In long sentences, the chart skips what is under this share of the best"
+    )
     max_length: int = Field(200, ge=1, le=250, description="A longer sentence gets a fallback tree")

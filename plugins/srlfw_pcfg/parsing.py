@@ -11,7 +11,7 @@ import numpy as np
 from srlfw import Batch, Ints, Language, Predictor, State, Texts, Tree
 from srlfw.arrays import Floats, ints, rows_of
 from srlfw_pcfg.backbone import Backbone
-from srlfw_pcfg.chart import Leaves, coarse_forests
+from srlfw_pcfg.chart import CoarseParser, Leaves
 from srlfw_pcfg.forest import LEAF, LEFT, RULE, Forests, Weights, best_derivations, inside_outside
 from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.lexicon import Lexicon
@@ -64,7 +64,7 @@ class Parser(Predictor):
         self._span_weights = state["spans"].astype(np.float32) if "spans" in state else None
         grammars = [Grammar.unpack(part, backbone.rules, lexicon.entry_symbols) for part in state["grammars"]]
         unsplit = grammars[0].projected(np.zeros(grammars[0].layout.exists.shape, np.int64))
-        self._rules, self._weights = backbone.by_left(), unsplit.weights(options.smoothing).table
+        self._coarse = CoarseParser(backbone, unsplit.weights(options.smoothing).table, unsplit.rules)
         # A pass after every second cycle prunes nearly as well as one after each, at half the cost.
         projected = [grammars[0].projected(states) for states in reversed(state["projections"][-2:0:-2])]
         votes = [0.0] * len(projected) + [1 / len(grammars)] * len(grammars)
@@ -113,7 +113,8 @@ class Parser(Predictor):
     ) -> Iterator[tuple[_Piece, Tree]]:
         """The pieces that have a tree, each with the one that has the greatest product of posteriors."""
         starts, ends, sentences = map(ints, zip(*pieces, strict=True))
-        forests = coarse_forests(self._rules, self._weights, words.leaves, starts, ends, threshold)
+        beam = self._options.beam * threshold / self._options.threshold
+        forests = self._coarse.forests(words.leaves, starts, ends, threshold, beam)
         scores: Floats = np.zeros(len(forests.edges), np.float32)
         for step, emissions in zip(self._passes, words.emissions, strict=True):
             posteriors = inside_outside(forests, step.weights, emissions, count=False).posteriors

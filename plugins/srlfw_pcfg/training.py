@@ -19,7 +19,7 @@ from srlfw.sentences import Item, bare_label, held_out
 from srlfw.stages import batches
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.binarization import Binarizer
-from srlfw_pcfg.chart import coarse_forests
+from srlfw_pcfg.chart import CoarseParser
 from srlfw_pcfg.forest import (
     LEAF,
     LEFT,
@@ -157,14 +157,15 @@ def fit(options: ParserOptions, gold: Sequence[Sentence], context: Context) -> S
 
 
 def _fit_spans(treebank: Treebank, gold: Sequence[Sentence], context: Context) -> Floats:
-    model, rules = SpanModel(treebank.backbone), treebank.backbone.by_left()
+    model = SpanModel(treebank.backbone)
     weights = treebank.unsplit.weights(treebank.options.smoothing)
+    coarse = CoarseParser(treebank.backbone, weights.table, treebank.unsplit.rules)
 
     def lesson(sentences: Sequence[Sentence]) -> Lesson:
         batch = context.batch(sentences)
         leaves, starts, ends = treebank.lexicon.leaves(batch)[0], batch.offsets[:-1], batch.offsets[1:]
         ends = np.where(ends - starts > treebank.options.max_length, starts, ends)
-        forests = coarse_forests(rules, weights.table, leaves, starts, ends, treebank.options.threshold)
+        forests = coarse.forests(leaves, starts, ends, treebank.options.threshold, treebank.options.beam)
         posteriors = inside_outside(forests, weights, leaves.scores.reshape(-1, 1), count=False).posteriors
         return model.lesson(forests, posteriors, batch)
 

@@ -9,7 +9,7 @@ import pytest
 import srlfw
 from srlfw import Sentence
 from srlfw.arrays import rows_of
-from srlfw_pcfg.chart import Leaves, coarse_forests
+from srlfw_pcfg.chart import CoarseParser, Leaves
 from srlfw_pcfg.forest import LEAF, RULE, best_derivations, inside_outside
 from srlfw_pcfg.grammar import Grammar
 from srlfw_pcfg.parsing import Parser
@@ -49,7 +49,9 @@ def uneven_grammar(treebank, seed):
 def forest_of(treebank, leaves, threshold=0.0):
     table = treebank.unsplit.weights(treebank.options.smoothing).table
     bounds = np.array([0]), np.array([len(leaves.offsets) - 1])
-    return coarse_forests(treebank.backbone.by_left(), table, leaves, *bounds, threshold)
+    return CoarseParser(treebank.backbone, table, treebank.unsplit.rules).forests(
+        leaves, *bounds, threshold, 0
+    )
 
 
 def anchors(forest, leaves):

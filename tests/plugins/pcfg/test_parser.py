@@ -3,13 +3,15 @@
 import json
 import re
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, pairwise
+from operator import ne
 from pathlib import Path
 
 import pytest
 
 import srlfw
 from srlfw import Corpus, Sentence
+from srlfw.pipeline.recipe_files import with_setting
 from support import write_jsonl
 from treebanks import bracketed
 
@@ -201,3 +203,14 @@ def test_sinica_dev(sinica, recipe, without, complete, on_gold):
     assert report.tallies["tree"].total.f1 >= without
     assert report.f1 >= complete
     assert min(report.diagnoses.values()) >= on_gold
+
+
+def test_a_beam_seldom_changes_a_tree(run, inputs):
+    def trees(beam):
+        content = run.model.content
+        recipe = with_setting(content["recipe"], "stages.tree.beam", beam)
+        return [s.tree for s in srlfw.Model(content | {"recipe": recipe}, run.model.registry).label(long)]
+
+    long = [Sentence(a.words[:-1] + b.words, a.pos[:-1] + b.pos) for a, b in pairwise(inputs)]
+    exact = trees(0)
+    assert sum(map(ne, exact, trees(0.001))) < 0.1 * len(long) and exact != trees(0.1)
