@@ -7,6 +7,7 @@ from srlfw_templates import (
     full_parse,
     semantic_chunking,
     shallow_parsing,
+    skeleton,
     surroundings,
     verb_formation,
     word_forms,
@@ -26,5 +27,6 @@ def srlfw_templates() -> list[object]:
         full_parse,
         dependencies,
         word_tables,
+        skeleton,
     )
     return [thing for module in modules for thing in module.TEMPLATES]
