@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
+from typing import Any
 
 from msgspec import json
 
@@ -26,6 +27,13 @@ class Jsonl(Format):
     suffixes = (".jsonl", ".ndjson", ".json")
     lossless = True
 
+    _word_layers: tuple[str, ...] = ()
+
+    def model_post_init(self, scope: Any, /) -> None:
+        """Only the registry knows which keys of a record are layers that rest on its words."""
+        if scope:
+            self._word_layers = tuple(scope.registry.layers.with_dependents(["words"]))
+
     def recognizes(self, lines: Sequence[str]) -> bool:
         return lines[0].startswith("{")
 
@@ -47,7 +55,7 @@ class Jsonl(Format):
             yield from (Record(number, line.strip(" \t\n")) for number, line in chain(head, numbered))
 
     def parse(self, text: str) -> Sentence:
-        return from_json(text)
+        return from_json(text, self._word_layers)
 
     def write(self, sentence: Sentence) -> str:
         return to_json(sentence)

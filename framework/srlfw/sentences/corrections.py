@@ -3,7 +3,7 @@
 import logging
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import islice, pairwise
 from typing import Any
 
@@ -21,10 +21,13 @@ CHARACTER_KEYS = "char_start", "char_end"
 _PLACE_KEYS = "start", "end", "text", *CHARACTER_KEYS
 
 
-def on_words(sentence: Sentence, props: Sequence[Mapping[str, Any]]) -> tuple[Sentence, list[dict[str, Any]]]:
+def on_words(
+    sentence: Sentence, props: Sequence[Mapping[str, Any]], word_layers: Collection[str] = ()
+) -> tuple[Sentence, list[dict[str, Any]]]:
     """The sentence with words that fit the spans of these records, and the records with only word indices.
 
-    A sentence that has no words gets provisional ones. One whose words change loses its tags and the like.
+    A sentence that has no words gets provisional ones. One whose words change loses its tags and the like,
+    and the plugins' `word_layers` too, whose word numbers would be wrong.
     """
     finder = _Finder(sentence)
     verbs = list(map(finder.predicate, props))
@@ -32,7 +35,7 @@ def on_words(sentence: Sentence, props: Sequence[Mapping[str, Any]]) -> tuple[Se
     edges = [span for own in (*verbs, *spans) for span in own]
     offsets = _cut(finder.text, finder.offsets or [(0, len(finder.text))], edges, [own[0] for own in verbs])
     if offsets != finder.offsets:
-        sentence = sentence.without(["words"])
+        sentence = sentence.without(["words", *word_layers])
         sentence.take_offsets(offsets)
         sentence.provisional_words = not finder.offsets
     placed = []

@@ -1,7 +1,7 @@
 """A sentence as a line of JSON, and back. Keys that srlfw does not know pass through."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import count
 from typing import Any, Required, TypedDict
 
@@ -68,7 +68,7 @@ KEYS = frozenset(_Sentence.__annotations__)
 _USUAL_KEYS = _Argument.__annotations__.keys() - CHARACTER_KEYS
 
 
-def from_record(record: Any) -> Sentence:
+def from_record(record: Any, word_layers: Collection[str] = ()) -> Sentence:
     """Check a decoded JSON object, and make a sentence of it."""
     try:
         known = msgspec.convert(record, _Sentence)
@@ -99,7 +99,7 @@ def from_record(record: Any) -> Sentence:
     if props is not None:
         sentence.props = _propositions(props, sentence) if sentence.has("words") else None
         if sentence.props is None:
-            sentence, props = on_words(sentence, props)
+            sentence, props = on_words(sentence, props, word_layers)
             sentence.props = _propositions(props, sentence)
     return sentence
 
@@ -228,10 +228,13 @@ def to_json(sentence: Sentence) -> str:
     return msgspec.json.encode(_sentence_record(sentence)).decode() + "\n"
 
 
-def from_json(line: str) -> Sentence:
-    """The sentence that a `line` of JSONL holds. A malformed one raises `RecordError`."""
+def from_json(line: str, word_layers: Collection[str] = ()) -> Sentence:
+    """The sentence that a `line` of JSONL holds. A malformed one raises `RecordError`.
+
+    `word_layers` names the plugins' layers that rest on words. A correction that cuts a word drops them.
+    """
     try:
-        return from_record(msgspec.json.decode(line))
+        return from_record(msgspec.json.decode(line), word_layers)
     except msgspec.DecodeError as error:
         if half := next(filter(None, _ESCAPE.findall(line)), None):
             raise RecordError(

@@ -1,5 +1,6 @@
 import json
 import random
+from pathlib import Path
 
 import pytest
 
@@ -58,6 +59,18 @@ def test_characters_correct_what_label_wrote_and_words_are_cut_to_fit():
 def test_words_that_already_fit_keep_their_tags():
     assert read(WORDS, 1, {"text": "三本书"}) == read(WORDS, 1, {"start": 3, "end": 4, "text": "三 本 书"})
     assert read(WORDS, 1, {"text": "三本书"}).pos == WORDS["pos"]
+
+
+@pytest.mark.parametrize(
+    ("record", "text", "kept"), [(WORDS, "三本书", True), (WORDS, "书", False), ({"text": TEXT}, "书", False)]
+)
+def test_a_plugins_layers_are_dropped_with_the_words_that_they_count(cli, record, text, kept):
+    on_words = {"entities": [{"start": 3, "end": 4, "label": "X"}], "links": [[3, 3]]}
+    others = {"genre": "story", "mine": [3, 4]}
+    props = [{"predicate": "买", "args": [{"role": "ARG1", "text": text}]}]
+    write_jsonl("in.jsonl", [record | on_words | others | {"props": props}])
+    finished = cli("convert", "in.jsonl", "--plugin", Path(__file__).parents[2] / "entity_plugin.py")
+    assert srlfw.from_json(finished.out).extra == others | (on_words if kept else {})
 
 
 def test_english_text_is_whole_words_and_a_phrasal_verb_has_particles():
