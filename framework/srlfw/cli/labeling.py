@@ -91,7 +91,7 @@ def _is_large(path: Path) -> bool:
 def _readable(model: "srlfw.Model") -> "srlfw.Format":
     from srlfw.cli.readable import Readable
 
-    return Readable(glossary=model.glossary)
+    return Readable(glossary=model.glossary, layers=model.registry.layers.added)
 
 
 def convert(

@@ -70,7 +70,7 @@ def run(
     console().print()
     readable = [s for s in result.predictions if 5 <= len(s.words) <= 14 and s.props != []]
     for sentence in (readable or result.predictions)[:SHOWN_SENTENCES]:
-        console().print(sentence_view(sentence, result.model.glossary))
+        console().print(sentence_view(sentence, result.model.glossary, result.model.registry.layers.added))
     folder = cast(Path, result.folder)
     command = [_program(), "label", str(folder / "model.srlfw"), str(folder / "predictions.jsonl")]
     command += [f"--plugin={plugin.path}" for plugin in result.model.registry.files]

@@ -12,6 +12,7 @@ from rich.text import Text
 from xxhash import xxh3_64_intdigest
 
 from srlfw.reporting import printable
+from srlfw.sentences.layer import Layer, SpanLayer, WordLayer
 from srlfw.views.tree import tree_lines
 
 if TYPE_CHECKING:
@@ -73,9 +74,19 @@ def report_view(report: Report) -> Group:
     return Group(*parts, *(Text(printable(warning), "yellow") for warning in report.warnings))
 
 
-def sentence_view(sentence: Sentence, glossary: Glossary | None = None) -> Group:
-    """The words, and a line for each proposition. A role that the glossary describes is explained."""
-    return Group(*_sentence_lines(sentence, glossary or {}), "")
+def sentence_view(
+    sentence: Sentence, glossary: Glossary | None = None, layers: Iterable[type[Layer]] = ()
+) -> Group:
+    """The words, and a line for each proposition and each of `layers`. The glossary explains the roles."""
+    added = (_layer_line(sentence, layer) for layer in layers if layer.fits(sentence))
+    return Group(*_sentence_lines(sentence, glossary or {}), *added, "")
+
+
+def _layer_line(sentence: Sentence, layer: type[Layer]) -> Text:
+    name, value = Text(f"  {layer.name}:", "dim"), layer.get(sentence)
+    if issubclass(layer, SpanLayer):
+        return Text.assemble(name, _bracketed(sentence.words, [(s.start, s.end, s.label) for s in value], {}))
+    return Text.assemble(name, "  ", printable(" ".join(value) if issubclass(layer, WordLayer) else value))
 
 
 def _sentence_lines(sentence: Sentence, glossary: Glossary) -> Iterator[RenderableType]:

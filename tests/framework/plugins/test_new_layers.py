@@ -206,6 +206,15 @@ def test_a_later_stage_trains_on_cross_validated_entities(recipe, corpus):
     assert 10 < figures(corpus.split("train"), seen["roles"]).recall < 90
 
 
+def test_a_terminal_shows_them(run, cli, monkeypatch):
+    record = {"words": ["他", "去", "北京"], "props": [{"predicate": 1}], "readings": ["ta", "qu", "beijing"]}
+    write_jsonl("in.jsonl", [record])
+    monkeypatch.setattr("sys.stdout.isatty", lambda: True)
+    monkeypatch.setenv("TERM", "dumb")
+    shown = cli("label", run.folder, "in.jsonl", "--plugin", PLUGIN).out.splitlines()
+    assert {"  entities:  他 去 [NAME 北京]", "  links:  [[2, 2]]", "  readings:  ta qu beijing"} < set(shown)
+
+
 def test_label_keeps_and_replaces(run, cli):
     own = [{"start": 0, "end": 1, "label": "MINE"}]
     record = {"words": ["他", "去", "北京"], "pos": ["NN", "VV", "NN"], "props": [{"predicate": 1}]}
