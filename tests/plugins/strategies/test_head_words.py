@@ -81,9 +81,13 @@ def test_a_study_ranks_by_semantic():
         write_jsonl(f"corpus/{split}.jsonl", sentences)
     Path("study.toml").write_text(
         'corpora = ["corpus"]\nsplit = "dev"\nrank_by = "semantic"\n[systems.whole]\nextends = "dependency"\n'
-        '[systems.no_senses]\nextends = "dependency"\nstages.senses.templates = ["usual_sense"]\n'
+        '[systems.usual_senses]\nextends = "dependency"\nstages.senses.templates = ["usual_sense"]\n'
     )
-    srlfw.study("study.toml", out="study")
+    ranking = srlfw.study("study.toml", out="study").tables["ranking"].records()
+    alone = srlfw.run("dependency", "corpus", settings={"stages.senses.templates": ["usual_sense"]}).report
+    assert [row["System"] for row in ranking] == ["whole", "usual_senses"]
+    assert ranking[1]["F1"] == pytest.approx(alone.tallies["semantic"].total.f1)
+    assert ranking[1]["F1"] < alone.tallies["arguments"].total.f1
     assert "Scores of semantic" in Path("study/report.html").read_text("utf-8")
 
 
