@@ -25,7 +25,8 @@ def rounded(line):
     ],
 )
 def test_a_released_model_gives_the_same_answers(file, registry):
-    model, answers = srlfw.load(file, registry=registry), list(srlfw.read(file.with_suffix(".jsonl")))
+    model = srlfw.load(file, plugins=file.parent.glob(f"{file.stem}.py"), registry=registry)
+    answers = list(srlfw.read(file.with_suffix(".jsonl")))
     given = model.recipe.given
     inputs = [sentence.only(given) if given else sentence.text for sentence in answers]
     labeled = [json.loads(srlfw.to_json(sentence)) for sentence in model.label(inputs)]

@@ -35,7 +35,7 @@ class Template:
     """A named function from units to a column. Models depend on its values, so rename one that changes."""
 
     def __init__(self, compute: Callable[..., Column | Bag], needs: Iterable[str], like: Any) -> None:
-        self.compute = compute
+        self.compute = self.compute_without_vectors = compute
         self.needs = frozenset(needs)
         self.name: str = like.__name__
         self.__doc__ = like.__doc__
@@ -65,16 +65,26 @@ def unit_template(*needs: str) -> Callable[[Callable[..., Any]], Template]:
     """
 
     def mark(describe: Callable[..., Any]) -> Template:
-        def compute(*arguments: Any) -> Column | Bag:
+        def compute(*arguments: Any, has_vectors: bool = True) -> Column | Bag:
             *group, units = arguments  # a group's method gets the group first
-            column = _column_of([describe(*group, unit) for unit in units.each()])
+            values = [describe(*group, unit) for unit in units.each()]
+            column = _column_of(values if has_vectors else list(map(_as_in_format_1, values)))
             if isinstance(column, Bag) and not np.isfinite(column.weights).all():
                 raise SrlfwError(f"the template {describe.__name__} gave a number that is not finite")
             return column
 
-        return Template(compute, needs, describe)
+        made = Template(compute, needs, describe)
+        made.compute_without_vectors = partial(compute, has_vectors=False)
+        return made
 
     return mark
+
+
+def _as_in_format_1(value: Any) -> Any:
+    """Only a lone Python float was a number then. Those in a list or an array were categories."""
+    if isinstance(value, list | set):
+        return list(map(str, value))
+    return value if isinstance(value, float) else str(value)
 
 
 def _column_of(values: list[Any]) -> Column | Bag:
@@ -159,10 +169,11 @@ class Templates(list[str]):
             for group in dict.fromkeys(template.group for template in self.used.values())
             if group
         }
-        self._compute = {
-            name: partial(it.compute, self.groups[it.group.name]) if it.group else it.compute
-            for name, it in self.used.items()
-        }
+        self._compute = {name: self._bound(template) for name, template in self.used.items()}
+
+    def _bound(self, template: Template) -> Callable[[Units], Column | Bag]:
+        compute = template.compute if self.scope.has_vectors else template.compute_without_vectors
+        return partial(compute, self.groups[template.group.name]) if template.group else compute
 
     def _expand(self, expression: str) -> list[tuple[Term, ...]]:
         choices = [self._expand_term(text, expression) for text in expression.split("&")]

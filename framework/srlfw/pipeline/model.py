@@ -64,7 +64,8 @@ class Model:
         self.registry = registry
         self.terms = list(terms)
         self.glossary: Glossary = content.get("glossary", {})
-        self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe")
+        has_vectors = "probes" in content  # a model of format 1 has none, even after it is saved anew
+        self.recipe = Recipe.from_table(content["recipe"], registry, "the model's recipe", has_vectors)
         self.calibration = Calibration(*content["calibration"]) if "calibration" in content else None
         self.context = Context(
             registry.create(Language, content["language"]), content["frames"], layers=registry.layers,

@@ -119,9 +119,11 @@ class Recipe(Options):
         return {key: value for key, value in super().table().items() if key != "plugins"}
 
     @staticmethod
-    def from_table(table: Mapping[str, Any], registry: Registry, source: str) -> Recipe:
-        options = table.get("templates")
-        scope = Scope(registry, template_options=options if isinstance(options, Mapping) else {})
+    def from_table(
+        table: Mapping[str, Any], registry: Registry, source: str, has_vectors: bool = True
+    ) -> Recipe:
+        options = table["templates"] if isinstance(table.get("templates"), Mapping) else {}
+        scope = Scope(registry, template_options=options, has_vectors=has_vectors)
         return validate(Recipe, table, scope, source)
 
 

@@ -51,6 +51,7 @@ class Scope:
     registry: Registry
     folder: Path = Path()  # relative paths start here
     template_options: Mapping[str, Any] = field(default_factory=dict)
+    has_vectors: bool = True  # a model of format 1 was trained before a `unit_template` could give one
 
 
 class Options(BaseModel):

@@ -17,8 +17,8 @@ NETWORK = {"hidden": 8, "embedding": 4, "depth": 1, "epochs": 12, "learn_rate": 
 WORDS = ["word", "pos", "pos[-1]", "pos[1]", "position", "word_distance"]
 
 
-def roles(learner):
-    stage = {"strategy": "one_stage", "unit": "word_by_word", "templates": WORDS, "learner": learner}
+def roles(learner, templates=WORDS):
+    stage = {"strategy": "one_stage", "unit": "word_by_word", "templates": templates, "learner": learner}
     return "fast", {"stages.roles": stage}
 
 
@@ -35,6 +35,7 @@ RECIPES = {
     "sequence_chain": roles({"name": "svm", "loss": "sequence", **SMALL}),
     "sequence_spans": ("fast", SPANS),
     "crf": roles({"name": "crf", "min_count": 3}),
+    "float_lists": roles({"name": "svm", "kernel": "linear"}, ["pos", "in_a_list", "in_an_array & pos"]),
     "thinc": roles({"name": "thinc", **NETWORK}),
     "encoder": roles({"name": "encoder", "pretrained": "tiny", "tuned_layers": 1, **NETWORK}),
     "parser": ("pcfg_heads_best", PARSER),
@@ -53,9 +54,14 @@ def store(name, sample):
     train, dev = sample.split("train")[::8][:TRAINING_SENTENCES], sample.split("dev")[::8][:ANSWERS]
     if name == "stand_in":
         train, dev = ([s.without(["chunks", "tree"]) for s in split] for split in (train, dev))
-    run = srlfw.run(recipe, replace(sample, splits={"train": train, "dev": dev}), settings=settings, out=name)
+    plugins = list(FOLDER.glob(f"{name}.py"))
+    corpus, registry = (
+        replace(sample, splits={"train": train, "dev": dev}),
+        srlfw.Registry().with_files(plugins),
+    )
+    run = srlfw.run(recipe, corpus, settings=settings, out=name, registry=registry)
     shutil.copy(Path(name, "model.srlfw"), FOLDER / f"{name}.srlfw")
-    model, given = srlfw.load(name), run.model.recipe.given
+    model, given = srlfw.load(name, plugins=plugins), run.model.recipe.given
     answers = model.label(s.only(given) if given else s.raw_text() for s in dev)
     (FOLDER / f"{name}.jsonl").write_text("".join(map(srlfw.to_json, answers)), "utf-8")
     print(name, f"F1 {run.report.f1:.1f}")
