@@ -16,7 +16,7 @@ def _ngrams(name: str, size: int, reach: int) -> list[str]:
 
 
 class HeadWindow(TemplateGroup):
-    """The parsing paper's Table 1: n-grams of the children's constituents and types."""
+    """The labels and types of a phrase's neighboring children, in n-grams (the parsing paper's Table 1)."""
 
     name = "head_window"
     expressions = (
@@ -29,7 +29,7 @@ class HeadWindow(TemplateGroup):
 
 
 class HeadContext(TemplateGroup):
-    """srlfw's additions to Table 1: the parent, all the sisters, and the child's words."""
+    """A child's parent phrase, all its sisters, and its own and its neighbors' words."""
 
     name = "head_context"
     expressions = (
@@ -52,13 +52,13 @@ class HeadContext(TemplateGroup):
 
 @template(CHILD)
 def constituent(units: Children) -> Column:
-    """Table 1's c: a child's label, or its tag if it is a word."""
+    """A child's label, or its tag if it is a word. The parsing paper calls it c."""
     return units.labels
 
 
 @template(CHILD)
 def constituent_type(units: Children) -> Column:
-    """Table 1's t: whether a child is a word or a phrase."""
+    """Whether a child is a word or a phrase. The parsing paper calls it t."""
     return Texts(units.is_word.astype(np.int64), ["phrase", "word"])
 
 
@@ -89,26 +89,26 @@ def constituent_class(units: Children) -> Column:
 
 @template(CHILD)
 def sisters_before(units: Children) -> Column:
-    """The classes of all the earlier children, in order."""
+    """The labels or coarse tags of all the sisters before a phrase's child, in order."""
     return _classes(units).chain(*_before(units))
 
 
 @template(CHILD)
 def sisters_after(units: Children) -> Column:
-    """The classes of all the later children, in order."""
+    """The labels or coarse tags of all the sisters after a phrase's child, in order."""
     return _classes(units).chain(*_after(units))
 
 
 @template(CHILD)
 def each_sister_before(units: Children) -> Bag:
-    """The class of each of the nearest earlier children."""
+    """The label or coarse tag of each of the nearest sisters before a phrase's child."""
     first, own = _before(units)
     return _classes(units).bag(np.maximum(first, own - MAX_SISTERS), own)
 
 
 @template(CHILD)
 def each_sister_after(units: Children) -> Bag:
-    """The class of each of the nearest later children."""
+    """The label or coarse tag of each of the nearest sisters after a phrase's child."""
     following, end = _after(units)
     return _classes(units).bag(following, np.minimum(end, following + MAX_SISTERS))
 

@@ -103,17 +103,17 @@ class Proposals(TemplateGroup):
 
     @template("proposal")
     def proposed_role(self, units: Units) -> Column:
-        """The proposal's role."""
+        """The role of the argument that a combination's member proposes."""
         return Texts.from_strings(proposal.role for proposal in arguments_of(units.batch.sentences))
 
     @template("proposal")
     def proposers(self, units: Units) -> Column:
-        """Which members propose it."""
+        """Which of a combination's members propose the argument."""
         return Texts.from_strings("+".join(_votes(arg)) for arg in arguments_of(units.batch.sentences))
 
     @template("proposal")
     def confidences(self, units: Units) -> Bag:
-        """How sure each member is of it, or of one that overlaps it."""
+        """How sure each of a combination's members is of the proposed argument, or of one overlapping it."""
         rows = [
             list(_evidence(arg, prop.args or ())) for prop in units.batch.props for arg in prop.args or ()
         ]

@@ -73,7 +73,7 @@ def _passives(batch: Batch) -> Ints:
 
 
 class DependencyPaths(TemplateGroup):
-    """Not the paper's: how the dependency tree links the predicate to the unit."""
+    """How the dependency tree links the predicate to the unit."""
 
     name = "dependency_paths"
 
@@ -84,25 +84,25 @@ class DependencyPaths(TemplateGroup):
 
     @template("dependencies", "predicate", "pos")
     def tag_path(self, units: Units) -> Column:
-        """The tags along the same path, and that of the word where it turns."""
+        """The tags along the dependency path from the predicate to the unit, and that of its highest word."""
         route = routes(units)
         return route.path(units.batch.tags) & units.tag(route.meet).where(route.whole)
 
     @template("dependencies", "predicate")
     def path_steps(self, units: Units) -> Column:
-        """How many steps that path goes up, and how many down: a child is `0|1`, and a sibling `1|1`."""
+        """The steps up and down the dependency tree from the predicate to the unit: a child is `0|1`."""
         route = routes(units)
         return (Column.of(route.up) & Column.of(route.down)).where(route.whole)
 
     @template("dependencies", "predicate")
     def path_top(self, units: Units) -> Column:
-        """The word where that path turns."""
+        """The highest word on the dependency path from the predicate to the unit."""
         route = routes(units)
         return units.at(lowercase_words(units.batch), route.meet).where(route.whole & (route.up > 0))
 
 
 class DependencyUnit(TemplateGroup):
-    """Not the paper's: the unit's own place in the dependency tree, with its children and siblings."""
+    """The unit's own place in the dependency tree, with its children and siblings."""
 
     name = "dependency_unit"
 
@@ -133,7 +133,7 @@ class DependencyUnit(TemplateGroup):
 
     @template("dependencies")
     def child_words(self, units: Units) -> Bag:
-        """Each of the unit's children."""
+        """Each word that depends on the unit."""
         return _children(units, lowercase_words(units.batch), head_words(units))
 
     @template("dependencies")
@@ -143,7 +143,7 @@ class DependencyUnit(TemplateGroup):
 
     @template("dependencies", "pos")
     def left_child_pos(self, units: Units) -> Column:
-        """That child's tag."""
+        """The tag of the unit's leftmost child, if that is before it."""
         return _outer_child(units, units.batch.tags, leftmost=True)
 
     @template("dependencies")
@@ -153,7 +153,7 @@ class DependencyUnit(TemplateGroup):
 
     @template("dependencies", "pos")
     def right_child_pos(self, units: Units) -> Column:
-        """That child's tag."""
+        """The tag of the unit's rightmost child, if that is after it."""
         return _outer_child(units, units.batch.tags, leftmost=False)
 
     @template("dependencies")
@@ -168,7 +168,7 @@ class DependencyUnit(TemplateGroup):
 
 
 class DependencyPredicate(TemplateGroup):
-    """Not the paper's: the predicate's place in the dependency tree, with its children and its voice."""
+    """The predicate's place in the dependency tree, with its children and its voice."""
 
     name = "dependency_predicate"
 
@@ -209,7 +209,7 @@ class DependencyPredicate(TemplateGroup):
 
     @template("dependencies", "predicate")
     def predicate_child_words(self, units: Units) -> Bag:
-        """Each of the predicate's children."""
+        """Each word that depends on the predicate."""
         return _children(units, lowercase_words(units.batch), units.predicate)
 
     @template("dependencies", "predicate")

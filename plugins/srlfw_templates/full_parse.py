@@ -41,7 +41,7 @@ def _spans(batch: Batch) -> tuple[Ints, Ints]:
 
 
 class Constituents(TemplateGroup):
-    """The phrases that match or hold the unit, and the tree's path to the predicate (not in the paper)."""
+    """The phrases that match or hold the unit, and the tree's path to the predicate."""
 
     name = "constituents"
     expressions = ("position & branch_edges & branch_label & tree_path",)
@@ -75,7 +75,7 @@ class Constituents(TemplateGroup):
 
 
 class TreeHeads(TemplateGroup):
-    """Head words by the language's rules, and the phrases after the predicate (not in the paper)."""
+    """Head words by the language's rules, and the phrases after the predicate."""
 
     name = "tree_heads"
 
@@ -99,7 +99,7 @@ class TreeHeads(TemplateGroup):
 
 
 class MarkedHeads(TemplateGroup):
-    """Head words by the heads that are marked in the tree, and not by rules (not in the paper)."""
+    """Head words by the heads that are marked in the tree, and not by rules."""
 
     name = "marked_heads"
 

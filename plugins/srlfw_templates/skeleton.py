@@ -11,7 +11,7 @@ LONGEST = 5
 
 
 class Skeleton(TemplateGroup):
-    """The tags of the function words and verbs around the unit and the predicate (not in the paper)."""
+    """A sentence's skeleton: the tags of its function words, verbs and marks, which show its clauses."""
 
     name = "skeleton"
 
@@ -22,34 +22,34 @@ class Skeleton(TemplateGroup):
 
     @template("predicate", "pos")
     def skeleton_between(self, units: Units) -> Column:
-        """The skeleton between the unit and the predicate, up to the five tags nearest to the unit."""
+        """The tags of the five `skeleton` words nearest to the unit on its way to the predicate."""
         start = np.minimum(units.end, units.predicate + 1)
         end = np.maximum(start, np.maximum(units.start, units.predicate))
         return self._chain(units, start, end, LONGEST, from_end=units.start > units.predicate)
 
     @template("pos")
     def skeleton_inside(self, units: Units) -> Column:
-        """The last five tags of the skeleton inside the unit."""
+        """The tags of the last five `skeleton` words inside the unit."""
         return self._chain(units, units.start, units.end, LONGEST, from_end=True)
 
     @template("pos")
     def skeleton_before(self, units: Units) -> Column:
-        """The two tags of the skeleton before the unit."""
+        """The tags of the two `skeleton` words before the unit."""
         return self._chain(units, units.sentence_start, units.start, REACH, from_end=True)
 
     @template("pos")
     def skeleton_after(self, units: Units) -> Column:
-        """The two tags of the skeleton after the unit."""
+        """The tags of the two `skeleton` words after the unit."""
         return self._chain(units, units.end, units.sentence_end, REACH, from_end=False)
 
     @template("predicate", "pos")
     def skeleton_before_predicate(self, units: Units) -> Column:
-        """The two tags of the skeleton before the predicate."""
+        """The tags of the two `skeleton` words before the predicate."""
         return self._chain(units, units.sentence_start, units.predicate, REACH, from_end=True)
 
     @template("predicate", "pos")
     def skeleton_after_predicate(self, units: Units) -> Column:
-        """The two tags of the skeleton after the predicate."""
+        """The tags of the two `skeleton` words after the predicate."""
         return self._chain(units, units.predicate + 1, units.sentence_end, REACH, from_end=False)
 
     @template("predicate", "pos")

@@ -28,7 +28,7 @@ def _nearby_chunks(units: Units, chunk: Ints, leftward: Bools | bool) -> Column:
 
 
 class NearbyChunks(TemplateGroup):
-    """The types of the chunks around the unit and around the predicate (not in the paper)."""
+    """The types of the chunks around the unit and around the predicate."""
 
     name = "nearby_chunks"
     expressions = ("chunk_type[-1]", "chunk_type[1]")
@@ -55,7 +55,7 @@ class NearbyChunks(TemplateGroup):
 
 
 class OtherVerbs(TemplateGroup):
-    """The tags of the nearest verbs around the unit and around the predicate (not in the paper)."""
+    """The tags of the nearest verbs around the unit and around the predicate."""
 
     name = "other_verbs"
 
@@ -81,7 +81,7 @@ class OtherVerbs(TemplateGroup):
 
 
 class Inside(TemplateGroup):
-    """An argument's length, its tags and verbs, and its last word's characters (not in the paper)."""
+    """An argument's length, its tags and verbs, and its last word's characters."""
 
     name = "inside"
     expressions = (
@@ -110,7 +110,7 @@ class Inside(TemplateGroup):
 
 
 class Usage(TemplateGroup):
-    """The predicate's stem, frame and preceding word, joined with the unit's start (not in the paper)."""
+    """The predicate's stem, frame and preceding word, joined with the unit's start."""
 
     name = "usage"
     expressions = (

@@ -9,7 +9,7 @@ from srlfw_templates.spelling import first_characters, last_characters, lowercas
 
 
 class CoarseWindow(TemplateGroup):
-    """The coarse tags of the word and its two neighbors (not in the paper)."""
+    """The coarse tags of the word and its two neighbors."""
 
     name = "coarse_window"
     expressions = ("coarse_pos[-1]", "coarse_pos[1]")
@@ -21,7 +21,7 @@ class CoarseWindow(TemplateGroup):
 
 
 class Spelling(TemplateGroup):
-    """The word's lower case, first and last characters and shape, for unseen words (not in the paper)."""
+    """The word's lower case, first and last characters and shape, for unseen words."""
 
     name = "spelling"
 

@@ -82,7 +82,7 @@ class WordTable(TemplateGroup):
 
 
 class Vectors(WordTable):
-    """Not the paper's: word vectors, from a text file of word2vec, GloVe or fastText."""
+    """Word vectors, from a text file of word2vec, GloVe or fastText."""
 
     name = "vectors"
 
@@ -111,7 +111,7 @@ class Vectors(WordTable):
 
     @template("predicate")
     def predicate_vector(self, units: Units) -> Bag:
-        """The predicate's vector."""
+        """The predicate's word vector."""
         return self._mean(units.batch, units.predicate, units.predicate + 1)
 
     def _mean(self, batch: Batch, starts: Ints, ends: Ints) -> Bag:
@@ -129,7 +129,7 @@ def _unit_length(vectors: Floats) -> Floats:
 
 
 class Clusters(WordTable):
-    """Not the paper's: word clusters, from Brown clustering's `paths` or a file of words and classes."""
+    """Word clusters, from Brown clustering's `paths` or a file of words and classes."""
 
     name = "clusters"
 
@@ -152,7 +152,7 @@ class Clusters(WordTable):
 
     @template()
     def cluster_prefixes(self, units: Units) -> Bag:
-        """The first 4, 6 and 10 bits of that cluster, which name the larger Brown clusters that hold it."""
+        """The larger Brown clusters that hold the unit's last word: the first 4, 6 and 10 bits of its own."""
         names = self._table["clusters"]
         is_tree = not "".join(names).strip("01")
         prefixes = Texts.from_strings(f"{name[:n]}/{n}" for name in names for n in PREFIXES if is_tree)
@@ -162,7 +162,7 @@ class Clusters(WordTable):
 
     @template("predicate")
     def predicate_cluster(self, units: Units) -> Column:
-        """The predicate's cluster."""
+        """The word cluster that the predicate is in."""
         return self._cluster(units.batch, units.predicate)
 
     def _cluster(self, batch: Batch, words: Ints) -> Column:

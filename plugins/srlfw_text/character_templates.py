@@ -37,7 +37,7 @@ class Characters(TemplateGroup):
 
     @template("piece")
     def character_kinds(self, units: Units) -> Column:
-        """Of this character and its two neighbors: a number, letters, a numeral such as 三, or another."""
+        """Whether the character and each neighbor is a number, letters, a numeral such as 三, or none."""
         kinds: Column = units.batch.words.map(_kind)
         return units.shift(kinds, -1) & kinds & units.shift(kinds, 1)
 
@@ -74,18 +74,18 @@ class KnownWords(TemplateGroup):
 
     @template("piece", "lexicon")
     def known_word_from(self, units: LexicalUnits) -> Column:
-        """The length of the longest known word that starts here."""
+        """The length of the longest training word that starts at the character."""
         return _longest(units, *_known_words(units))
 
     @template("piece", "lexicon")
     def known_word_to(self, units: LexicalUnits) -> Column:
-        """The length of the longest known word that ends here."""
+        """The length of the longest training word that ends at the character."""
         starts, lengths = _known_words(units)
         return _longest(units, starts + lengths - 1, lengths)
 
     @template("piece", "lexicon")
     def known_word_around(self, units: LexicalUnits) -> Column:
-        """The length of the longest known word that goes on to both sides."""
+        """The length of the longest training word that holds the character and goes on to both sides."""
         starts, lengths = _known_words(units)
         offsets, inner = ranges(starts + 1, starts + lengths - 1)
         return _longest(units, inner, lengths[rows_of(offsets)])

@@ -80,13 +80,13 @@ class JiebaCuts(TemplateGroup):
 
     @template("piece")
     def jieba_word_tag(self, units: Units) -> Column:
-        """rjieba's tag of that word."""
+        """rjieba's tag of the word that it puts the character in."""
         cuts, tags = _tagged(units)
         return tags[cuts.word]
 
     @template("piece")
     def jieba_word_length(self, units: Units) -> Column:
-        """The length of that word, up to five."""
+        """The length of the word that rjieba puts the character in, up to five."""
         cuts, _ = _tagged(units)
         return Column.of(np.minimum(cuts.words.measure(len), 5))[cuts.word]
 
