@@ -101,6 +101,20 @@ def reads_what_it_writes(case: Case) -> None:
         require(found == case.sentences, "it does not give back all that it wrote, so it is not `lossless`")
 
 
+def takes_missing_layers(case: Case) -> None:
+    """It may leave out a layer that is unknown, or refuse the sentence."""
+    for sentence in case.sentences[:3]:
+        for layers in (), ("words",), ("words", "pos"), ("words", "pos", "predicates"):
+            try:
+                with suppress(SrlfwError):
+                    case.write([sentence.only(layers)])
+            except Exception as error:
+                raise CheckFailed(
+                    f"writing a sentence with only {', '.join(layers) or 'its text'} causes "
+                    f"{type(error).__name__}: {error}; write it without the rest, or raise RecordError"
+                ) from error
+
+
 def ignores_blank_lines_at_the_ends(case: Case) -> None:
     if text := case.text:
         expected, text = case.read(case.content), text.removeprefix("\ufeff")
@@ -143,6 +157,7 @@ def recognizes_only_its_own_files(case: Case) -> None:
 CHECKS: list[Callable[[Case], None]] = [
     reads_its_example,
     reads_what_it_writes,
+    takes_missing_layers,
     ignores_blank_lines_at_the_ends,
     refuses_damaged_files,
     recognizes_only_its_own_files,

@@ -286,6 +286,11 @@ def every_line(self, lines):
         ("formats", spaced(example="a b\n"), "reads_its_example"),
         ("formats", spaced(parse=lambda self, text: Sentence(text.split())), "reads_what_it_writes"),
         ("formats", spaced(lossless=True), "reads_what_it_writes"),
+        (
+            "formats",
+            spaced(parse=srlfw.Format.parse, write=lambda self, sentence: " ".join(sentence.pos)),
+            "takes_missing_layers",
+        ),
         ("formats", spaced(records=every_line), "ignores_blank_lines_at_the_ends"),
         (
             "formats",
