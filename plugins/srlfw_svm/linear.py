@@ -20,8 +20,9 @@ _liblinear = Lock()  # it has one random generator, so fits in two threads would
 
 
 def fit_linear(
-    examples: Examples, answers: Ints, c: float, history: int, min_count: int, context: LearnerContext
-) -> State:
+    examples: Examples, answers: Ints, c: float, history: int, min_count: int, min_weight: float,
+    context: LearnerContext,
+) -> State:  # fmt: skip
     from scipy.sparse import csr_array, hstack
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
@@ -51,7 +52,7 @@ def fit_linear(
     after[..., solver.classes_] = weights[:, len(vocabulary) : -1].T.reshape(
         history, labels + 1, len(weights)
     )
-    classes, features = np.nonzero(abs(weights[:, : len(vocabulary)]) > NEGLIGIBLE)
+    classes, features = np.nonzero(abs(weights[:, : len(vocabulary)]) > min_weight)
     packed = LinearWeights.pack(
         vocabulary.hashes[features], solver.classes_[classes], weights[classes, features], bias, seen=answers
     )

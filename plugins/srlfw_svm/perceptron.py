@@ -1,5 +1,7 @@
 """The perceptron's options. It shares its weights and its updates with the structured SVM."""
 
+from typing import Literal
+
 from pydantic import Field
 
 from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, State
@@ -18,6 +20,7 @@ class Perceptron(Learner):
     epochs: int = Field(6, ge=1, description="Passes over the data")
     min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
     max_table_bits: int = Field(24, ge=10, le=30, description="It keeps at most 2^this weights")
+    weight_bits: Literal[8, 16] = Field(16, description="The size of a stored weight; 8 halves the model")
 
     @property
     def meaning_of_effects(self) -> str:
@@ -29,7 +32,9 @@ class Perceptron(Learner):
     def fit(self, examples: Examples, answers: Ints, context: LearnerContext) -> State:
         from srlfw_svm.polynomial import PairModel
 
-        model = PairModel(examples, context.earlier, self.min_count, self.max_table_bits)
+        model = PairModel(
+            examples, context.earlier, self.min_count, self.max_table_bits, weight_bits=self.weight_bits
+        )
         schedule = Schedule(self.c, passes(self.epochs, examples, context), regularized=False)
         return model.fit_sequences(answers, schedule, context)
 

@@ -49,8 +49,10 @@ class PairModel:
 
     def __init__(
         self, examples: Examples, earlier: State | None, min_count: int, max_bits: int,
-        history: int = 0, multiclass: str = "one_vs_all",
+        history: int = 0, multiclass: str = "one_vs_all", weight_bits: int = 16,
     ) -> None:  # fmt: skip
+        # A correction's small steps would be lost in 8 bits.
+        self.weight_type = np.int8 if weight_bits == 8 and not earlier else np.int16
         self.examples, self.history, self.earlier = examples, history, earlier
         features, labels = examples.features, len(examples.labels)
         if earlier:
@@ -97,11 +99,11 @@ class PairModel:
 
     def _state(self, transitions: Floats | None = None) -> State:
         table = self.table
-        scale = float(max(table.max(), -table.min())) / np.iinfo(np.int16).max or 1.0
+        scale = float(max(table.max(), -table.min())) / np.iinfo(self.weight_type).max or 1.0
         table /= scale
         return {
             "features": self.vocabulary.hashes,
-            "table": np.rint(table, out=table).astype(np.int16),  # half the size, and so of the cache misses
+            "table": np.rint(table, out=table).astype(self.weight_type),  # smaller, so fewer cache misses
             "scale": scale * self.margin,
             "bits": self.bits,
             "outputs": self.outputs,

@@ -36,6 +36,9 @@ class Svm(Learner):
     beam: int = Field(4, ge=1, le=256, description="How many hypotheses decoding keeps; 1 is greedy")
     epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`, or when training goes on")
     min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
+    min_weight: float = Field(
+        2e-3, ge=0, description="`linear` drops smaller weights, against a margin of 1, for a smaller model"
+    )
     max_table_bits: int = Field(24, ge=10, le=30, description="`poly2` keeps at most 2^this weights")
 
     @model_validator(mode="after")
@@ -82,7 +85,7 @@ class Svm(Learner):
 
             if context.earlier:
                 return continue_linear(examples, answers, cost, epochs, context.earlier, context)
-            return fit_linear(examples, answers, cost, history, self.min_count, context)
+            return fit_linear(examples, answers, cost, history, self.min_count, self.min_weight, context)
         from srlfw_svm.polynomial import PairModel
 
         model = PairModel(

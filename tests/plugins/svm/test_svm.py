@@ -153,3 +153,27 @@ def test_format_1_called_its_perceptrons_svms(text_run, sample, monkeypatch, tmp
     old = srlfw.load(tmp_path / "old")
     assert old.recipe.table() == model.recipe.table()
     assert old("他昨天在北京买了一本书。") == model("他昨天在北京买了一本书。")
+
+
+def test_min_weight_drops_just_the_smaller_weights(registry):
+    examples, answers = problem(6)
+
+    def weights(**options):
+        learner = registry.create(Learner, {"name": "svm", "kernel": "linear", **options})
+        values = learner.fit(examples, answers, LearnerContext())["weights"]["weights"]
+        return np.sort(values[values != 0])
+
+    every, large = weights(), weights(min_weight=0.1)
+    assert 0 < len(large) < len(every)
+    assert large.tolist() == every[abs(every) > 0.1].tolist()
+
+
+def test_weights_of_8_bits_are_rounded_ones_until_training_goes_on(registry):
+    examples, answers = problem(6)
+    narrow, wide = (registry.create(Learner, {"name": "perceptron", "weight_bits": n}) for n in (8, 16))
+    small, large = (learner.fit(examples, answers, LearnerContext()) for learner in (narrow, wide))
+    assert 2 * small["table"].nbytes == large["table"].nbytes
+    assert (
+        abs(small["table"] * small["scale"] - large["table"] * large["scale"]).max() < 0.51 * small["scale"]
+    )
+    assert narrow.fit(examples, answers, LearnerContext(earlier=small))["table"].dtype == np.int16
