@@ -17,19 +17,19 @@ from pathlib import Path
 from recipes import SRLFW, measure, show
 
 
-def gains(options, folder):
-    measure([*SRLFW, "convert", options.corpus, "--to", "text"], folder / "every")
+def gains(model, corpus, seconds, folder):
+    measure([*SRLFW, "convert", corpus, "--to", "text"], folder / "every")
     every = (folder / "every").read_text("utf-8").splitlines(keepends=True)
 
     def label(lines, out, jobs=1):
         if not (file := folder / str(lines)).exists():
             file.write_text("".join(islice(cycle(every), lines)), "utf-8")
-        return measure([*SRLFW, "label", options.model, file, "--out", folder / out, "--jobs", jobs])
+        return measure([*SRLFW, "label", model, file, "--out", folder / out, "--jobs", jobs])
 
     start_up, lines = min(label(1, "out").cpu for _ in range(2)), 100
-    while (spent := label(lines, "out").cpu - start_up) < options.seconds / 10:
+    while (spent := label(lines, "out").cpu - start_up) < seconds / 10:
         lines *= 3
-    lines = 2 * round(lines * options.seconds / spent / 2)
+    lines = 2 * round(lines * seconds / spent / 2)
     alone, together = label(lines, "one"), label(lines, "two", 2)
     assert filecmp.cmp(folder / "one", folder / "two", shallow=False)
     (folder / str(lines // 2)).write_text("".join(islice(cycle(every), lines // 2)), "utf-8")
@@ -55,7 +55,7 @@ def main():
     parser.add_argument("--seconds", type=float, default=30, help="about how long one job is to take")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        show(options.model, gains(options, Path(folder)))
+        show(options.model, gains(options.model, options.corpus, options.seconds, Path(folder)))
 
 
 if __name__ == "__main__":

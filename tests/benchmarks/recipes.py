@@ -1,16 +1,14 @@
 """F1, training time, labeling speed, start-up and peak memory of recipes, through each interface.
 
-    python tests/benchmarks/recipes.py m2_svm fast --corpus sinica --baseline "python yardstick.py"
+    python tests/benchmarks/recipes.py m2_svm fast --corpus sinica --baseline
 
-Times are CPU seconds of whole commands, with Numba's cache warm. The baseline is any command that
-prints JSON with `f1`, `train_cpu_s` and `propositions_per_s`. A run's folder in place of a recipe is
-not trained again.
+Times are CPU seconds of whole commands, with Numba's cache warm. The baseline is yardstick.py, which
+runs on Sinica. A run's folder in place of a recipe is not trained again.
 """
 
 import argparse
 import json
 import os
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -20,7 +18,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 SRLFW = [sys.executable, "-m", "srlfw"]
-THROUGH_API = [sys.executable, Path(__file__).with_name("through_api.py")]
 
 
 class Cost(NamedTuple):
@@ -46,6 +43,10 @@ def seconds(work):
     began = time.process_time()
     work()
     return time.process_time() - began
+
+
+def script(name, *arguments):
+    return [sys.executable, Path(__file__).with_name(f"{name}.py"), *arguments]
 
 
 def answer(command):
@@ -92,7 +93,7 @@ def scores(run, options):
 
 def label(run, options, folder):
     every, one, many, labeled = (folder / f"{name}.jsonl" for name in ("every", "one", "many", "labeled"))
-    through_api = answer([*THROUGH_API, run, options.corpus, every])
+    through_api = answer(script("through_api", run, options.corpus, every))
     with every.open("rb") as lines, many.open("wb") as repeated:
         repeated.writelines(islice(cycle(lines), options.sentences))
     with every.open("rb") as lines:
@@ -123,7 +124,7 @@ def show(name, row):
     print(f"{name:<16}", " | ".join(figures), flush=True)
 
 
-def main():
+def parse(arguments=None):
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("recipes", nargs="+")
     parser.add_argument("--corpus", default="sample")
@@ -135,14 +136,17 @@ def main():
     parser.add_argument("--cold", action="store_true", help="also time with nothing compiled yet")
     parser.add_argument("--test", action="store_true", help="also score on the test split")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="where to keep the runs")
-    parser.add_argument("--baseline", help="a command to run beside them")
-    options = parser.parse_args()
+    parser.add_argument("--baseline", action="store_true", help="run the baseline beside them")
+    return parser.parse_args(arguments)
 
+
+def main():
+    options = parse()
     if options.keep:
         options.keep.mkdir(parents=True, exist_ok=True)
     baseline = None
     if options.baseline:
-        baseline = answer(shlex.split(options.baseline))
+        baseline = answer(script("yardstick"))
         row = {
             "F1": baseline["f1"],
             "run s": baseline["train_cpu_s"],

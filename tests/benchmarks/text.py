@@ -1,19 +1,17 @@
 """How fast a trained text model is: in bulk, on one sentence, on one long line and with two jobs.
 
-    python tests/benchmarks/text.py runs/zh_text --corpus sinica --baseline "python yardstick.py"
+    python tests/benchmarks/text.py runs/zh_text --corpus sinica --baseline
 
-Times are CPU seconds, except for the gain of two jobs. The baseline is any command that prints JSON with
-`propositions_per_s` on the corpus's dev split.
+Times are CPU seconds, except for the gain of two jobs. The baseline is yardstick.py, on Sinica.
 """
 
 import argparse
-import shlex
 import sys
 import tempfile
 from itertools import cycle, islice
 from pathlib import Path
 
-from recipes import SRLFW, answer, measure, seconds, show
+from recipes import SRLFW, answer, measure, script, seconds, show
 
 MEGABYTE = 1_000_000
 
@@ -53,7 +51,7 @@ def in_python(options):
         "call / share": singly / batch,
     }
     if options.baseline:
-        speed = answer(shlex.split(options.baseline))["propositions_per_s"]
+        speed = answer(script("yardstick"))["propositions_per_s"]
         row["baseline's sentences/s"] = speed * len(dev) / sum(len(sentence.props) for sentence in dev)
     return row
 
@@ -63,7 +61,7 @@ def main():
     parser.add_argument("model")
     parser.add_argument("--corpus", default="sample")
     parser.add_argument("--sentences", type=int, default=200_000, help="how many, by repeating the corpus")
-    parser.add_argument("--baseline", help="a command to run beside it")
+    parser.add_argument("--baseline", action="store_true", help="run the baseline beside it")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         show("command line", through_the_command_line(options, Path(folder)))
