@@ -47,7 +47,8 @@ def save(content: Mapping[str, Any], path: Path) -> None:
             return {"$file": name}
 
         manifest = {"format_version": FORMAT_VERSION, **content}
-        write(MANIFEST, json.dumps(manifest, default=set_aside, ensure_ascii=False).encode())
+        text = json.dumps(manifest, default=set_aside, ensure_ascii=False, separators=(",", ":"))
+        write(MANIFEST, text.encode())
         archive.writestr(zipfile.ZipInfo(CHECKSUMS), json.dumps(checksums, indent=1))
 
 

@@ -28,7 +28,7 @@ UNKNOWN = "unknown"
 class Lexicon:
     def __init__(self, keys: Hashes, codes: Ints, entries: Sequence[str]) -> None:
         """`codes` is [folds, keys]: numbers among `entries`, of which the first is for an unknown key."""
-        self._keys, self._codes = keys, codes
+        self._keys, self._codes = keys, codes.astype(np.int64, copy=False)
         self.is_whole = len(codes) == 1
         self.entries = Texts(np.arange(len(entries)), entries)
 
@@ -67,7 +67,8 @@ class Lexicon:
         return Lexicon(keys, np.hstack([earlier._codes.repeat(len(own), axis=0), own])[:, first], entries)
 
     def state(self) -> State:
-        return {"keys": self._keys, "codes": self._codes[-1:], "entries": list(self.entries.vocabulary)}
+        codes = self._codes[-1:].astype(np.min_scalar_type(len(self.entries.vocabulary)))
+        return {"keys": self._keys, "codes": codes, "entries": list(self.entries.vocabulary)}
 
     def codes(self, keys: Hashes, folds: Ints) -> Ints:
         places = self._keys.searchsorted(keys) % len(self._keys)

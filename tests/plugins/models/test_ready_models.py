@@ -1,0 +1,41 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import srlfw
+import srlfw_models
+
+FIGURE_1 = "截至目前，保险公司已为三峡工程提供保险服务。"
+ITS_ROLES = {
+    "ARGM-TMP": "截至目前", "ARG0": "保险公司", "ARGM-ADV": "已", "ARG2": "为三峡工程", "ARG1": "保险服务",
+}  # fmt: skip
+MODELS = srlfw_models.srlfw_models()
+
+
+def roles(sentence):
+    return {
+        sentence.words[prop.predicate]: {arg.role: sentence.text_of(arg) for arg in prop.args}
+        for prop in sentence.props
+    }
+
+
+def test_zh_small_labels_the_papers_figure():
+    (sentence,) = srlfw.load("zh_small")(FIGURE_1)
+    assert roles(sentence) == {"提供": ITS_ROLES}
+
+
+def test_zh_small_still_scores_what_it_did_when_it_was_trained():
+    model = srlfw.load("zh_small")
+    assert model.content["scores"].startswith(f"F1 {srlfw.evaluate(model, 'zh_open').report.f1:.1f} ")
+
+
+def test_together_they_are_under_30_megabytes():
+    assert sum(model.file.stat().st_size for model in MODELS) < 30e6
+
+
+@pytest.mark.parametrize("model", MODELS, ids=lambda model: model.name)
+def test_the_scores_that_a_model_states_are_on_the_results_page(model):
+    page = (Path(__file__).parents[3] / "docs/results.md").read_text("utf-8")
+    raw, given = re.findall(r"\d\d\.\d", model.scores)
+    assert f"| {raw} | {given} |" in page
