@@ -70,7 +70,7 @@ def test_an_answer_depends_on_neither_the_batch_nor_the_jobs(model, corpus):
 
 def test_given_words_tags_and_predicates_are_kept(model):
     words = ["他昨", "天买", "了三本书", "iPhone"]
-    assert model(words).words == words
+    assert next(model.label([Sentence(words)])).words == words
     sentence = model(words, pos=["NN"] * 4, predicates=[3])
     assert (sentence.pos, [prop.predicate for prop in sentence.props]) == (["NN"] * 4, [3])
     assert sentence.props[0].args is not None

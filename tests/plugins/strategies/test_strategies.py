@@ -74,10 +74,9 @@ def test_every_learner_under_every_strategy(learner, recipe, scheme, unit, sampl
 
 @pytest.mark.parametrize("learner", FAST_LEARNERS)
 @pytest.mark.parametrize("text", ["[A0 我/PN] [V 走/VV]", "[A0 我/PN] [V 走/VV] 了/AS"])
-def test_one_label_only_still_gives_an_answer(learner, text):
+def test_one_label_only_still_gives_an_answer(learner, text, registry):
     sentence = marked(text, chunks=[])
     settings = {f"stages.roles.{step}.learner": FAST_LEARNERS[learner] for step in ("identify", "classify")}
-    run = srlfw.run(
-        "m2_svm", Corpus("tiny", {"train": [sentence] * 12, "dev": [sentence]}, "zh_ctb"), settings=settings
-    )
-    assert run.predictions[0].props == sentence.props
+    recipe = srlfw.load_recipe("m2_svm", settings, registry=registry)
+    model = srlfw.train(recipe, Corpus("tiny", {"train": [sentence] * 12}, "zh_ctb"), registry=registry)
+    assert next(model.label([sentence.only(recipe.given)])).props == sentence.props
