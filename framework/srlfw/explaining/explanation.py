@@ -8,8 +8,9 @@ from srlfw.errors import SrlfwError
 from srlfw.explaining.gold import Gold, Mistake
 from srlfw.explaining.reasons import Step, steps_of
 from srlfw.learning.decoding import Labeling
+from srlfw.files import PathLike
 from srlfw.pipeline.inputs import Input
-from srlfw.pipeline.model import Model
+from srlfw.pipeline.model import Model, opened
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.strategy import StrategyPredictor
 
@@ -36,14 +37,17 @@ class Explanation:
         return explanation_page([self], whole=False)
 
 
-def explain(model: Model, inputs: str | Iterable[Input], *, mistakes: bool = False) -> Iterator[Explanation]:
+def explain(
+    model: PathLike | Model, inputs: str | Iterable[Input], *, mistakes: bool = False
+) -> Iterator[Explanation]:
     """Label a text or some sentences as `model.label` does, one at a time, and give the reasons.
 
     Args:
-        model: The model to explain.
+        model: A model, or its path or name.
         inputs: A text, or any inputs that `model.label` takes. Layers of theirs that it replaces are gold.
         mistakes: Give only the sentences and the decisions in which the model differs from gold.
     """
+    model = opened(model)
     steps: list[Step] = []
     gold, has_gold = None, False
 

@@ -13,7 +13,7 @@ from srlfw.arrays import Hashes
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.pipeline.gold import with_rule_heads
-from srlfw.pipeline.model import Model
+from srlfw.pipeline.model import Model, opened
 from srlfw.pipeline.overlap import among, to_score
 from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import is_one_file, load_corpus
@@ -53,7 +53,7 @@ class Run:
 
 
 def evaluate(
-    model: Model,
+    model: PathLike | Model,
     corpus: PathLike | Sequence[PathLike] | Corpus,
     *,
     split: Split = "dev",
@@ -68,7 +68,7 @@ def evaluate(
     on is split as it was then.
 
     Args:
-        model: The model to score.
+        model: A model, or its path or name.
         corpus: A corpus, its name or path, or a list of those to join.
         split: The split to score on.
         jobs: How many cores to use.
@@ -76,6 +76,7 @@ def evaluate(
         encoding: Their encoding, if it is not recognized.
         reporter: Where notes and progress go.
     """
+    model = opened(model, reporter=reporter)
     reporter, language = reporter or Reporter(), model.context.language
     known = model.content.get("trained_on", np.zeros(0, np.uint64))
     if "trained_on" not in model.content:

@@ -256,6 +256,8 @@ def load(
     return model
 
 
-def opened(model: PathLike | Model, registry: Registry, reporter: Reporter) -> Model:
+def opened(
+    model: PathLike | Model, registry: Registry | None = None, reporter: Reporter | None = None
+) -> Model:
     """The model itself, or the one at that path or of that name."""
     return model if isinstance(model, Model) else load(model, registry=registry, reporter=reporter)

@@ -14,7 +14,7 @@ from typing import IO, Any
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike, display_name, refuse_to_overwrite
 from srlfw.parallel import batches_by
-from srlfw.pipeline.model import Model
+from srlfw.pipeline.model import Model, opened
 from srlfw.plugins.registry import Registry
 from srlfw.reading.formats import Format
 from srlfw.reading.sources import Source, open_source
@@ -61,7 +61,7 @@ def convert(
 
 
 def label_file(
-    model: Model,
+    model: PathLike | Model,
     file: PathLike | Sequence[PathLike],
     out: PathLike | IO[str],
     *,
@@ -83,7 +83,7 @@ def label_file(
     A call that was cut short goes on where it stopped.
 
     Args:
-        model: The model.
+        model: A model, or its path or name.
         file: A file, a folder or standard input (`-`), or a list of them.
         out: A path, or a text stream.
         format: The input's format. By default, each file's is recognized.
@@ -99,6 +99,7 @@ def label_file(
         keep_going: Whether a bad record becomes an error record. The error is raised once all is written.
         reporter: Hears notes and progress.
     """
+    model = opened(model, reporter=reporter)
     reporter, paths = reporter or Reporter(), [file] if isinstance(file, str | os.PathLike) else list(file)
     files, writer = files_in(paths, out), output_format(to, out, model.registry)
     refuse_to_overwrite(

@@ -39,3 +39,15 @@ def test_the_scores_that_a_model_states_are_on_the_results_page(model):
     page = (Path(__file__).parents[3] / "docs/results.md").read_text("utf-8")
     raw, given = re.findall(r"\d\d\.\d", model.scores)
     assert f"| {raw} | {given} |" in page
+
+
+def test_every_function_takes_a_name_or_a_loaded_model():
+    Path("in.txt").write_text(FIGURE_1, "utf-8")
+    corpus = srlfw.Corpus("figure", {"dev": list(srlfw.load("zh_small")(FIGURE_1))})
+    for model in "zh_small", srlfw.load("zh_small"):
+        srlfw.label_file(model, "in.txt", "out.csv")
+        assert "为三峡工程" in Path("out.csv").read_text("utf-8")
+        assert roles(next(srlfw.explain(model, FIGURE_1)).sentence) == {"提供": ITS_ROLES}
+        assert srlfw.evaluate(model, corpus).report.f1 == 100
+        assert srlfw.describe(model)["license"] == "MIT"
+        assert srlfw.senses(model, "提供")["提供.01"]["ARG0"] == "provider"
