@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from srlfw.pipeline.recipe_files import anchor_paths
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import load_corpus
+from srlfw.reading.selection import selected, without_conditions
 from srlfw.reporting import Reporter
 from srlfw.studies.cache import Cache
 from srlfw.studies.cluster import Cluster
@@ -97,9 +98,10 @@ def study(
     load = partial(load_corpus, registry=systems[0].registry, reporter=reporter)
     sources = [corpus] if corpus else list(map(anchored, plan.corpora)) or named
     corpora = [source if isinstance(source, Corpus) else load(source, format, encoding) for source in sources]
-    test_on = {}
+    test_on, whole = {}, lru_cache(partial(load, whole_as=plan.split))  # several may be parts of one corpus
     for name, source in plan.test_on.items():
-        other = load(anchored(source), whole_as=plan.split)
+        base, conditions = without_conditions(anchored(source))
+        other = selected(whole(str(base)), conditions) if conditions else whole(str(base))
         scored = list(chain(*other.splits.values())) if plan.test_on_all_splits else other.split(plan.split)
         test_on[name] = replace(other, splits={plan.split: scored})
     experiments = [Experiment(plan, trials, loaded, test_on) for loaded in corpora]
