@@ -10,6 +10,7 @@ from hypothesis import settings
 
 import srlfw
 from srlfw.cli.app import main
+from srlfw.parallel import tune_process
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -20,6 +21,15 @@ def _own_folders(tmp_path, monkeypatch):
     """No test writes into the checkout or into the user's cache."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("SRLFW_CACHE", str(tmp_path / "cache"))
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _no_drawing(request):
+    """Drawing takes most of a small study's time, so only the tests of reports and of the manual draw."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.path.name not in ("test_reports.py", "test_docs.py"):
+            patch.setattr("srlfw.views.charts.Chart.render", lambda chart: (b"<svg/>", b""))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -51,6 +61,7 @@ def pytest_runtest_setup(item):
 
 
 def pytest_configure():
+    tune_process()  # as the command does; the workers, which start later, get one BLAS thread each
     if folder := os.environ.get("SRLFW_DATA"):
         os.environ["SRLFW_DATA"] = str(Path(folder).resolve())  # tests change folder
 

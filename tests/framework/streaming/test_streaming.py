@@ -128,7 +128,7 @@ def test_each_part_of_a_record_keeps_its_id_and_other_keys(cli, text_run):
 
 
 def test_a_long_line_is_labeled_whole(cli, text_run):
-    line = "他买了书，" * 3000 + "好" * 3000
+    line = "他买了书，" * 400 + "好" * 3000  # each part is past the limit of a sentence
     assert (
         "".join(json.loads(s)["text"] for s in cli("label", text_run.folder, stdin=line).out.splitlines())
         == line

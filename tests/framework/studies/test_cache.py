@@ -129,7 +129,8 @@ def test_a_helper_counts_however_it_is_imported(bench):
     bench.plugin.write_text(source.replace("        known, rows", f"        {imports}\n        known, rows"))
 
     def study(more=""):
-        code = "import srlfw; srlfw.study('study.toml', settings={'resamples': 100})"
+        code = "import srlfw.views.charts as charts; charts.Chart.render = lambda _: (b'<svg/>', b''); "
+        code += "import srlfw; srlfw.study('study.toml', settings={'resamples': 100})"
         bench.write(ONE + "common.stages.roles = false\n" + more)
         subprocess.run([sys.executable, "-B", "-c", code], check=True)
         return bench.stages_fitted()
