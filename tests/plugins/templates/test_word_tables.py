@@ -95,7 +95,7 @@ def values(registry, template, group, content, words, name="file"):
         ("glove.txt", "cat 3 4\n. . . 1 0\n書 0 -2\ncat 9 9\n"),
         ("word2vec.txt", "3 2\ncat 3.0 4.0 \n7 1 1 \n书 0 -2e0 \n"),
         ("windows.txt", "\ufeffcat\t3\t4\r\n\r\n书  0  -2".encode()),
-        ("fasttext.vec.gz", gzip.compress("2 2\ncat 3 4\n书 0 -2\n".encode())),
+        ("fasttext.vec.gz", gzip.compress("2 2\ncat 3 4\n书 0 -2\n".encode(), mtime=0)),
     ],
 )
 def test_the_usual_files_of_vectors(registry, name, content):
