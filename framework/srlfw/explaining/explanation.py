@@ -7,8 +7,8 @@ from importlib.resources import files
 from srlfw.errors import SrlfwError
 from srlfw.explaining.gold import Gold, Mistake
 from srlfw.explaining.reasons import Step, steps_of
-from srlfw.learning.decoding import Labeling
 from srlfw.files import PathLike
+from srlfw.learning.decoding import Labeling
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model, opened
 from srlfw.sentences.sentence import Sentence

@@ -126,8 +126,8 @@ def label_file(
                 yield source
 
     with ExitStack() as stack:
-        opened = stack.enter_context(closing(sources()))  # type: ignore[type-var]
-        work = work_of(chain([next(opened)], opened), block_characters(model))
+        inputs = stack.enter_context(closing(sources()))  # type: ignore[type-var]
+        work = work_of(chain([next(inputs)], inputs), block_characters(model))
         work = work if any_script else in_scripts(work, model.scripts)
         workers = jobs if isinstance(jobs, Workers) else stack.enter_context(Workers(jobs, lambda: model))
         label = partial(workers.label, labeler)
