@@ -55,13 +55,11 @@ def learners(work):
 
 def scores_of(recipe, corpus, work, *metrics):
     folder = work / Path(corpus).stem / recipe
-    cost = measure([*SRLFW, "run", recipe, "--corpus", corpus, "--force", "--out", folder])
+    measure([*SRLFW, "run", recipe, "--corpus", corpus, "--force", "--out", folder])
     scores = json.loads((folder / "metrics.json").read_text("utf-8"))["metrics"]
-    return (
-        {"Recipe": f"`{recipe}`", "Corpus": f"`{Path(corpus).stem}`"}
-        | {f"`{metric}`": scores[metric]["f1"] for metric in metrics if metric in scores}
-        | {"`run`, s": round(cost.cpu)}
-    )
+    return {"Recipe": f"`{recipe}`", "Corpus": f"`{Path(corpus).stem}`"} | {
+        f"`{metric}`": scores[metric]["f1"] for metric in metrics if metric in scores
+    }
 
 
 def raw_text(work):
