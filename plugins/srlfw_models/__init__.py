@@ -22,6 +22,17 @@ class SmallChinese(ReadyModel):
     limits = f"{CHINESE_LIMITS} It often gets the edges of long arguments wrong, where `zh` does far better."
 
 
+class Chinese(ReadyModel):
+    """Chinese from raw text, by the lower layers of BERT. It needs the `encoder` extra."""
+
+    name = "zh"
+    file = FOLDER / "zh.srlfw"
+    data = ZH_OPEN
+    license = "MIT; the encoder that it downloads, google-bert/bert-base-chinese, is under Apache-2.0"
+    scores = "F1 79.5 from raw text and 88.1 given words and predicates, on srl4il, which people labeled"
+    limits = CHINESE_LIMITS
+
+
 @hookimpl
 def srlfw_models() -> list[type]:
-    return [SmallChinese]
+    return [SmallChinese, Chinese]

@@ -77,6 +77,19 @@ def model_speed(work):
         }
 
 
+def quantization(work):
+    from srlfw_neural.joint.export import exported
+
+    for name, corpus in ("zh", "zh_open"), ("en", "ewt"):
+        model = srlfw.load(name)
+        state = model.content["stages"]["joint"]
+        graphs = exported(model.recipe.stages["joint"], state, srlfw.Reporter(), quantize=False)
+        stages = model.content["stages"] | {"joint": state | {"graphs": graphs}}
+        exact = srlfw.Model(model.content | {"stages": stages}, model.registry)
+        wide, narrow = (srlfw.evaluate(own, corpus).report.f1 for own in (exact, model))
+        yield {"Model": f"`{name}`", "Dev F1 in 32 bits": wide, "In 8 bits": narrow}
+
+
 def learning_curve(work):
     corpus = srlfw.load_corpus("zh_open")
     every = corpus.split("train")
@@ -129,4 +142,13 @@ def teaching(work):
         )
 
 
-TABLES = chinese_models, english_model, events, model_speed, learning_curve, corrections, teaching
+TABLES = (
+    chinese_models,
+    english_model,
+    events,
+    model_speed,
+    quantization,
+    learning_curve,
+    corrections,
+    teaching,
+)

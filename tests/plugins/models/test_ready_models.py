@@ -51,3 +51,18 @@ def test_every_function_takes_a_name_or_a_loaded_model():
         assert srlfw.evaluate(model, corpus).report.f1 == 100
         assert srlfw.describe(model)["license"] == "MIT"
         assert srlfw.senses(model, "提供")["提供.01"]["ARG0"] == "provider"
+
+
+@pytest.mark.encoder
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("zh", FIGURE_1, {"提供": ITS_ROLES}),
+        ("en", "The bank sold the building.", {"sold": {"ARG0": "The bank", "ARG1": "the building"}}),
+    ],
+    ids=["zh", "en"],
+)
+def test_a_neural_model_prepares_itself_from_its_base_model(name, text, expected):
+    pytest.importorskip("onnxruntime")
+    (sentence,) = srlfw.load(name)(text)
+    assert roles(sentence) == expected
