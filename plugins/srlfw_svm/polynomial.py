@@ -9,7 +9,7 @@ from srlfw.arrays import Floats, Hashes
 from srlfw.features import feature_hashes
 from srlfw.kernels import Vocabulary
 from srlfw.learning import AnyScores, previous_labels
-from srlfw_svm.continuing import MARGIN, NEW_LABEL
+from srlfw_svm.continuing import MARGIN, NEW_LABEL, update_values
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 from srlfw_svm.pairs import CONSTANT, LANES, most_pairs, pairs_of, score_units
@@ -86,7 +86,10 @@ class PairModel:
         # The kernel is divided by a typical unit's K(x, x), so that `c` suits any number of templates.
         squares = np.einsum("i,i", self.pairs.values, self.pairs.values, dtype=float)
         typical = float(1 + squares / len(self.examples.units)) ** 2
-        common = self.pairs, self.examples, answers, typical, schedule, context
+        updates = self.pairs
+        if self.earlier:
+            updates = updates._replace(values=update_values(self.examples.features))
+        common = self.pairs, updates, self.examples, answers, typical, schedule, context
         if self.examples.structure == "segments":
             fit_segments(self.table, self.edges, *common)
             return self._state()

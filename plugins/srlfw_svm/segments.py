@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from srlfw import Examples, Ints, LearnerContext, SegmentScores
 from srlfw.arrays import Bools, Floats, Hashes
 from srlfw.kernels import best_segments, kernel
+from srlfw_svm.continuing import update_values
 from srlfw_svm.margins import SHARPNESS
 from srlfw_svm.pairs import Pairs, add_example, decisions, expand
 from srlfw_svm.schedule import Schedule
@@ -35,8 +36,8 @@ def output_count(edges: Ints) -> int:
 
 
 def fit_segments(
-    table: Floats, edges: Ints, pairs: Pairs, examples: Examples, answers: Ints, typical: float,
-    schedule: Schedule, context: LearnerContext,
+    table: Floats, edges: Ints, pairs: Pairs, updates: Pairs, examples: Examples, answers: Ints,
+    typical: float, schedule: Schedule, context: LearnerContext,
 ) -> None:  # fmt: skip
     offsets, segments = examples.offsets, examples.candidates
     gold_offsets = answers[:, 0].searchsorted(offsets)
@@ -44,9 +45,11 @@ def fit_segments(
         done, rates = 0, (step / typical, step * WHOLE_SHARE)
         for block in segments.blocks(order):
             whole = block.features.offsets, block.features.hashes, block.features.values
+            shares = update_values(block.features) if context.earlier else block.features.values
             _learn(
-                weights[0], edges, pairs, whole, offsets, segments.offsets, examples.allowed, answers,
-                gold_offsets, block.sequences, times[done : (done := done + len(block.sequences))], rates,
+                weights[0], edges, pairs, updates, whole, shares, offsets, segments.offsets,
+                examples.allowed, answers, gold_offsets,
+                block.sequences, times[done : (done := done + len(block.sequences))], rates,
             )  # fmt: skip
 
 
@@ -109,8 +112,8 @@ def _count(segments: Ints, shift: int, sign: int, edges: Ints, counts: Ints) -> 
 
 @kernel
 def _learn(
-    tables: tuple[Floats, Floats], edges: Ints, pairs: Pairs, features: Whole, offsets: Ints,
-    candidates: Ints, allowed: Bools, answers: Ints, gold_offsets: Ints,
+    tables: tuple[Floats, Floats], edges: Ints, pairs: Pairs, updates: Pairs, features: Whole, shares: Floats,
+    offsets: Ints, candidates: Ints, allowed: Bools, answers: Ints, gold_offsets: Ints,
     order: Ints, times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
     no_extra, width, base = np.empty(0, np.uint64), BY_LABEL + edges.size, 0
@@ -138,16 +141,16 @@ def _learn(
         _count(right, start, 1, edges, counts)
         _count(rival, 0, -1, edges, counts)
         for t, row in enumerate(counts):
-            count = expand(pairs, start + t, no_extra, False) if row.any() else 0
+            count = expand(updates, start + t, no_extra, False) if row.any() else 0
             for output, times_used in enumerate(row):
                 if times_used:
-                    add_example(tables[0], pairs, count, output, times_used * rates[0])
-                    add_example(tables[1], pairs, count, output, times_used * rates[0] * times[step])
+                    add_example(tables[0], updates, count, output, times_used * rates[0])
+                    add_example(tables[1], updates, count, output, times_used * rates[0] * times[step])
         for segments, shift, rate in (right, start, rates[1]), (rival, 0, -rates[1]):
             for i, j, _ in segments:
                 candidate = base + own[j - shift] + j - i
                 for item in range(features[0][candidate], features[0][candidate + 1]):
-                    slot, amount = features[1][item] >> pairs.shift, rate * features[2][item]
+                    slot, amount = features[1][item] >> pairs.shift, rate * shares[item]
                     tables[0][slot] += amount
                     tables[1][slot] += amount * times[step]
         base += own[-1]

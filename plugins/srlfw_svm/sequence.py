@@ -17,6 +17,7 @@ def fit_sequences(
     table: Floats,
     transitions: Floats,
     pairs: Pairs,
+    updates: Pairs,
     examples: Examples,
     answers: Ints,
     typical: float,
@@ -31,15 +32,16 @@ def fit_sequences(
     for order, times, step, weights in schedule.passes([table, transitions], len(offsets) - 1, context):
         rates = step / typical, step * TRANSITION_SHARE
         _learn(
-            weights[0], weights[1], pairs, offsets, viable, examples.undecided, answers, order, times, rates
-        )
+            weights[0], weights[1], pairs, updates, offsets, viable, examples.undecided, answers,
+            order, times, rates,
+        )  # fmt: skip
     return np.where(examples.grammar.follows, transitions, np.float32(0))
 
 
 @kernel
 def _learn(
-    tables: tuple[Floats, Floats], transitions: tuple[Floats, Floats], pairs: Pairs, offsets: Ints,
-    viable: Bools, undecided: Bools, answers: Ints, order: Ints,
+    tables: tuple[Floats, Floats], transitions: tuple[Floats, Floats], pairs: Pairs, updates: Pairs,
+    offsets: Ints, viable: Bools, undecided: Bools, answers: Ints, order: Ints,
     times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
     no_extra = np.empty(0, np.uint64)
@@ -54,11 +56,11 @@ def _learn(
                 row[label] = row[label] + (label != right[t]) if viable[start + t, label] else FORBIDDEN
         viterbi(emissions, transitions[0], rival)
         for t in range(length):
-            count = expand(pairs, start + t, no_extra, False) if rival[t] != right[t] else 0
+            count = expand(updates, start + t, no_extra, False) if rival[t] != right[t] else 0
             for which, share in enumerate((1.0, times[step])):
                 if count:
-                    add_example(tables[which], pairs, count, right[t], share * rates[0])
-                    add_example(tables[which], pairs, count, rival[t], -share * rates[0])
+                    add_example(tables[which], updates, count, right[t], share * rates[0])
+                    add_example(tables[which], updates, count, rival[t], -share * rates[0])
                 if t:
                     transitions[which][right[t - 1], right[t]] += share * rates[1]
                     transitions[which][rival[t - 1], rival[t]] -= share * rates[1]
