@@ -33,6 +33,20 @@ class Chinese(ReadyModel):
     limits = CHINESE_LIMITS
 
 
+class English(ReadyModel):
+    """English from raw text, by RoBERTa. It needs the `encoder` extra."""
+
+    name = "en"
+    file = FOLDER / "en.srlfw"
+    data = (
+        "ewt: the English Web Treebank, as the PropBank project at the University of Colorado labeled it, "
+        "with the words of UD English-EWT (Silveira and others, 2014) and PropBank's frames"
+    )
+    license = "CC BY-SA 4.0; the encoder that it downloads, FacebookAI/roberta-base, is under MIT"
+    scores = "F1 81.1 from raw text and 82.9 given words and predicates, on EWT test, which people labeled"
+    limits = "It learned from blogs, email, reviews and forums, and has seen little edited news."
+
+
 @hookimpl
 def srlfw_models() -> list[type]:
-    return [SmallChinese, Chinese]
+    return [SmallChinese, Chinese, English]

@@ -5,6 +5,7 @@ import pytest
 
 import srlfw
 import srlfw_models
+from srlfw_neural.sources import fetched
 
 FIGURE_1 = "截至目前，保险公司已为三峡工程提供保险服务。"
 ITS_ROLES = {
@@ -55,14 +56,30 @@ def test_every_function_takes_a_name_or_a_loaded_model():
 
 @pytest.mark.encoder
 @pytest.mark.parametrize(
-    ("name", "text", "expected"),
+    ("name", "base", "text", "expected"),
     [
-        ("zh", FIGURE_1, {"提供": ITS_ROLES}),
-        ("en", "The bank sold the building.", {"sold": {"ARG0": "The bank", "ARG1": "the building"}}),
+        ("zh", "google-bert/bert-base-chinese", FIGURE_1, {"提供": ITS_ROLES}),
+        (
+            "en",
+            "FacebookAI/roberta-base",
+            "The bank sold the building.",
+            {"sold": {"ARG0": "The bank", "ARG1": "the building"}},
+        ),
     ],
     ids=["zh", "en"],
 )
-def test_a_neural_model_prepares_itself_from_its_base_model(name, text, expected):
-    pytest.importorskip("onnxruntime")
+def test_a_neural_model_prepares_itself_from_its_base_model(name, base, text, expected):
+    try:
+        fetched(base)
+    except srlfw.SrlfwError as error:
+        pytest.skip(str(error))
     (sentence,) = srlfw.load(name)(text)
     assert roles(sentence) == expected
+
+
+def test_fifty_corrections_of_zh_small_hold_and_spare_the_rest():
+    corpus, before = srlfw.load_corpus("zh_open"), srlfw.load("zh_small")
+    fixes = srlfw.Corpus("fixes", {"train": corpus.split("test")[::10][:50]})
+    run = srlfw.run(from_model=before, corpus=fixes)
+    assert run.report.f1 > 95
+    assert srlfw.evaluate(run.model, corpus).report.f1 > srlfw.evaluate(before, corpus).report.f1 - 1.5
