@@ -29,7 +29,7 @@ class Chinese(ReadyModel):
     file = FOLDER / "zh.srlfw"
     data = ZH_OPEN
     license = "MIT; the encoder that it downloads, google-bert/bert-base-chinese, is under Apache-2.0"
-    scores = "F1 79.5 from raw text and 88.1 given words and predicates, on srl4il, which people labeled"
+    scores = "F1 79.8 from raw text and 88.2 given words and predicates, on srl4il, which people labeled"
     limits = CHINESE_LIMITS
 
 
@@ -43,7 +43,7 @@ class English(ReadyModel):
         "with the words of UD English-EWT (Silveira and others, 2014) and PropBank's frames"
     )
     license = "CC BY-SA 4.0; the encoder that it downloads, FacebookAI/roberta-base, is under MIT"
-    scores = "F1 81.1 from raw text and 82.9 given words and predicates, on EWT test, which people labeled"
+    scores = "F1 81.8 from raw text and 83.7 given words and predicates, on EWT test, which people labeled"
     limits = "It learned from blogs, email, reviews and forums, and has seen little edited news."
 
 

@@ -13,6 +13,7 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 
 from srlfw import Reporter, SrlfwError, State
 from srlfw_neural.joint.network import Network
+from srlfw_neural.joint.smoothing import smooth
 from srlfw_neural.joint.stage import Joint
 from srlfw_neural.pretrained import load_pretrained, seeded
 from srlfw_neural.sources import checksum, fetched
@@ -36,6 +37,7 @@ def exported(options: Joint, state: State, reporter: Reporter, quantize: bool = 
         network.restore(state["weights"])
         network.pieces.transformer = network.pieces.transformer.merge_and_unload()
         network.eval().requires_grad_(False)
+        smooth(network.pieces, pretrained.windows)
         next(steps)
         pieces = _graph(network.pieces, pieces=(torch.ones(1, 5, dtype=torch.int64), [1]))
         next(steps)

@@ -9,7 +9,7 @@ from srlfw.reading import cache_folder
 from srlfw.storage import content_key, load, save
 from srlfw_neural.joint.stage import Joint
 
-BUILD_VERSION = 1  # raised when `exported` gives other graphs for the same weights
+BUILD_VERSION = 2  # raised when `exported` gives other graphs for the same weights
 
 
 def built_once(options: Joint, state: State, reporter: Reporter) -> State:
