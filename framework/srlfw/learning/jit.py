@@ -9,6 +9,8 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,8 +32,17 @@ def kernel(function: F) -> F:
     times = [Path(source).stat().st_mtime_ns for source in sorted(compiled.sources) if Path(source).exists()]
     function.__qualname__ += f"_{zlib.crc32(repr(times).encode()):x}"
     with suppress(RuntimeError):  # neither the install folder nor the user's cache can be written
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return cast(F, compiled)
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, less its set-up of the compiler and of SciPy, which is a third of a short command."""
+
+    def load_overload(self, signature: Any, target: Any) -> Any:
+        rtsys.initialize(target)
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, target)
 
 
 class _Compiling(event.Listener):  # type: ignore[misc]
