@@ -13,7 +13,7 @@ def name_perceptrons(content: dict[str, Any], version: int) -> None:
 
 def _rename(table: Any) -> None:
     if isinstance(table, dict) and (table.get("name"), table.get("loss")) == ("svm", "sequence"):
-        options = {key: table[key] for key in Perceptron.model_fields if table[key] is not None}
+        options = {key: table[key] for key in Perceptron.model_fields if table.get(key) is not None}
         table.clear()
         table |= {"name": Perceptron.name, **options}
     elif isinstance(table, dict | list):
