@@ -102,7 +102,8 @@ def _count(segments: Ints, shift: int, sign: int, edges: Ints, counts: Ints) -> 
         first, last = first - shift, last - shift
         counts[first, FIRST] += sign
         counts[last, LAST] += sign
-        counts[first : last + 1, INSIDE] += sign
+        for unit in range(first, last + 1):
+            counts[unit, INSIDE] += sign
         for other in range(max(0, row - 1), min(len(segments), row + 2)):
             counts[first, JOINED] += sign * (segments[other, 1] - shift + 1 == first)
         if len(edges):

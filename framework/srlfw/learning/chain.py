@@ -48,7 +48,8 @@ def viterbi(emissions: Floats, transitions: Floats, path: Ints) -> None:
     if length == 0:
         return
     best = np.full((length, labels), FORBIDDEN, np.float32)
-    best[0] = emissions[0]
+    for k in range(labels):
+        best[0, k] = emissions[0, k]
     for t in range(1, length):
         row = best[t]
         for j in range(labels):

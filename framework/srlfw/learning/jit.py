@@ -19,8 +19,9 @@ def kernel(function: F) -> F:
     """Compile `function` with Numba, cached on disk and free of the GIL, so that threads can run it.
 
     Sums may be reordered, which lets loops use vector instructions. Use `FORBIDDEN` in place of infinities.
+    Sorting, or assigning an array to a slice, takes seconds to compile, so prefer a loop.
     """
-    compiled = njit(nogil=True, fastmath=True, error_model="numpy")(function)
+    compiled = njit(nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)(function)
     # Numba's cache sees a change in a kernel's own file, but not in those of the kernels that it calls.
     compiled.sources = frozenset([function.__code__.co_filename]).union(
         *(

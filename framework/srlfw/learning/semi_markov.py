@@ -54,7 +54,7 @@ def best_segments(
 def all_best_segments(scores: SegmentScores, offsets: Ints, sequences: Ints) -> Ints:
     """[segments, 3]: every sequence's best, from left to right."""
     found, count = np.empty((len(scores.joined), 3), np.int64), 0
-    for sequence in range(len(sequences) - 1):
+    for sequence in range(len(sequences) - 2, -1, -1):  # from the right, as each sequence's own are
         a, b = sequences[sequence], sequences[sequence + 1]
         own = best_segments(
             scores.first[a:b],
@@ -67,7 +67,7 @@ def all_best_segments(scores: SegmentScores, offsets: Ints, sequences: Ints) -> 
         for row in range(count, count + own):
             found[row, 0], found[row, 1] = found[row, 0] + a, found[row, 1] + a
         count += own
-    return found[:count][np.argsort(found[:count, 0])]
+    return found[:count][::-1].copy()
 
 
 # The same recurrences with sums in place of maxima, forward and backward, in logarithms.
