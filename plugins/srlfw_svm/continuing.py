@@ -7,6 +7,7 @@ from srlfw.arrays import Floats
 
 MARGIN = 1 / 3  # of the usual one, so that what is right already moves little; steps shrink with it
 NEW_LABEL = -1  # the decision value that a label starts from when a model first meets it
+NEGLIGIBLE = 2e-3  # smaller linear weights are dropped: always here, and by default in a first training
 MAX_REPEATS = 10
 FEW_UNITS = 6000
 RARITY = 0.75  # an update falls with this power of how often the corrections have the feature

@@ -10,11 +10,10 @@ from srlfw import Examples, Ints, LearnerContext, Scores, State, StepScores
 from srlfw.arrays import Floats
 from srlfw.kernels import LinearWeights, Vocabulary, kernel
 from srlfw.learning import LAST_RESORT, previous_labels
-from srlfw_svm.continuing import MARGIN, NEW_LABEL
+from srlfw_svm.continuing import MARGIN, NEGLIGIBLE, NEW_LABEL
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
 
 TOLERANCE = 0.1  # liblinear's own default for its dual solver
-NEGLIGIBLE = 2e-3  # against a margin of 1
 
 _liblinear = Lock()  # it has one random generator, so fits in two threads would disturb each other
 

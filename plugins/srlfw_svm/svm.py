@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from srlfw import Examples, Ints, Learner, LearnerContext, Scorer, SrlfwError, State
 from srlfw.learning import Structure
-from srlfw_svm.continuing import MARGIN, passes
+from srlfw_svm.continuing import MARGIN, NEGLIGIBLE, passes
 from srlfw_svm.schedule import Schedule
 
 SEQUENCE_COST = 8  # C for each unit of `c`, so that the same values of `c` suit the perceptron
@@ -37,7 +37,9 @@ class Svm(Learner):
     epochs: int = Field(6, ge=1, description="Passes over the data under `poly2`, or when training goes on")
     min_count: int = Field(1, ge=1, description="Features seen fewer times are dropped")
     min_weight: float = Field(
-        2e-3, ge=0, description="`linear` drops smaller weights, against a margin of 1, for a smaller model"
+        NEGLIGIBLE,
+        ge=0,
+        description="`linear` drops smaller weights, against a margin of 1, for a smaller model",
     )
     max_table_bits: int = Field(24, ge=10, le=30, description="`poly2` keeps at most 2^this weights")
 

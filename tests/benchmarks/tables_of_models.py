@@ -3,10 +3,11 @@
 import os
 import random
 import tempfile
+import time
 from pathlib import Path
 
 from events import misses
-from recipes import SRLFW, answer, measure, script, seconds
+from recipes import SRLFW, answer, measure, script
 
 import srlfw
 
@@ -106,12 +107,13 @@ def corrections(work):
         corpus = srlfw.load_corpus(name)
         before = srlfw.train(srlfw.load_recipe(recipe), corpus) if name == "sinica" else srlfw.load(recipe)
         fixes = srlfw.Corpus("fixes", {"train": random.Random(0).sample(corpus.split("test"), count)})
-        models = [before]
-        spent = seconds(lambda: models.append(srlfw.train(before.recipe, fixes, from_model=before)))  # noqa: B023
+        began = time.process_time()
+        after = srlfw.train(before.recipe, fixes, from_model=before)
+        spent, models = time.process_time() - began, {"before": before, "after": after}
         row = {"Model": f"`{recipe}` on `{name}`", "Corrections": count, "Seconds": spent}
-        for when, model in zip(("before", "after"), models, strict=True):
+        for when, model in models.items():
             row[f"On them, {when}"] = f1(model, fixes.split("train"), model.recipe.given)
-        for when, model in zip(("before", "after"), models, strict=True):
+        for when, model in models.items():
             row[f"On dev, {when}"] = srlfw.evaluate(model, corpus).report.f1
         yield row
 
@@ -133,7 +135,7 @@ def teaching(work):
     text = Path(os.environ["SRLFW_UNLABELED"])
     srlfw.train(recipe, corpus, teacher="zh", unlabeled=text).save(student := work / "taught.srlfw")
     rows = [
-        on_srl4il(model)[0] | {"`zh_open` dev, raw": srlfw.evaluate(srlfw.load(model), corpus).report.f1}
+        on_srl4il(model)[0] | {"`zh_open` dev, raw": srlfw.evaluate(model, corpus).report.f1}
         for model in (alone, student, "zh")
     ]
     for key in rows[0]:

@@ -12,14 +12,10 @@ import srlfw
 LEARNERS = "m2_svm m1_svm m2_perceptron m1_perceptron m2_crf m1_crf m2_thinc m1_thinc"
 
 
-def measured(recipe, corpus, work, sentences):
+def labeler(recipe, corpus, work, sentences):
     options = parse([recipe, "--test", f"--corpus={corpus}", f"--sentences={sentences}"])
     (folder := work / corpus).mkdir(exist_ok=True)
-    return benchmark(recipe, options, folder)
-
-
-def labeler(recipe, corpus, work, sentences):
-    row = measured(recipe, corpus, work, sentences)
+    row = benchmark(recipe, options, folder)
     return {
         "Recipe": f"`{recipe}`",
         "Dev F1": row["F1"],

@@ -61,7 +61,7 @@ def viterbi(emissions: Floats, transitions: Floats, path: Ints) -> None:
             row[k] += emissions[t, k]
     # Finding each step again costs less than keeping back pointers for every label.
     path[length - 1] = 0
-    for label in range(1, best.shape[1]):  # Numba's argmax would import SciPy at every start
+    for label in range(1, labels):  # Numba's argmax would import SciPy at every start
         if best[length - 1, label] > best[length - 1, path[length - 1]]:
             path[length - 1] = label
     for t in range(length - 2, -1, -1):
