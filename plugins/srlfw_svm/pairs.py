@@ -6,22 +6,21 @@ k_ij is 1 for a square and 2 otherwise. So the kernel machine is a linear model 
     decision[output] = sum over i <= j of x_i x_j * table[slot(i, j) + output]
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from srlfw import Features, Ints
 from srlfw.arrays import Floats, Hashes
-from srlfw.kernels import kernel
+from srlfw.kernels import in_place_kernel, subroutine
+from srlfw_svm.lanes import plus_row, store, zeros
 
 CONSTANT = np.uint64(0xA0761D6478BD642F)
-LANES = 4  # a table has this many weights to spare at its end
-VECTOR_OUTPUTS = 13  # from here up, adding whole rows of weights beats summing four outputs at a time
+SPARE = 4  # a table has this many more weights at its end, so that a row can be read past its last output
 
 
 class Pairs(NamedTuple):
-    """The features of many units, and room to expand one unit's into pairs."""
+    """The features of many units, and room to gather one unit's."""
 
     offsets: Ints
     hashes: Hashes  # odd, so that a product of two loses nothing
@@ -29,105 +28,76 @@ class Pairs(NamedTuple):
     shift: np.uint64  # a pair's slot is the top bits of that product
     unit_hashes: Hashes
     unit_values: Floats
-    slots: NDArray[np.uint32]
-    products: Floats
 
 
-def most_pairs(features: Features, extra: int) -> int:
-    width = int(np.diff(features.offsets).max(initial=0)) + extra + 1
-    return width * (width + 1) // 2
+def most_features(features: Features, extra: int) -> int:
+    """The most that a unit has, with the constant and this many `extra` ones."""
+    return int((features.offsets[1:] - features.offsets[:-1]).max(initial=0)) + extra + 1
 
 
-def pairs_of(features: Features, extra: int, bits: int) -> Pairs:
-    room = most_pairs(features, extra)
+def pairs_of(features: Features, values: Floats, extra: int, bits: int) -> Pairs:
+    """A feature whose entry in `values` is 0 is left out."""
+    room = most_features(features, extra)
     return Pairs(
-        features.offsets, features.hashes, features.values, np.uint64(64 - bits),
+        features.offsets, features.hashes, values, np.uint64(64 - bits),
         np.empty(room, np.uint64), np.empty(room, np.float32),
-        np.empty(room, np.uint32), np.empty(room, np.float32),
     )  # fmt: skip
 
 
-@kernel
-def expand(pairs: Pairs, unit: int, extra: Hashes, only_extra: bool) -> int:
-    """Lay out the pairs of a unit's features and some `extra` ones, and count them.
-
-    With `only_extra`, the pairs that have no extra feature are left out.
-    """
-    hashes, values, slots, products = pairs.unit_hashes, pairs.unit_values, pairs.slots, pairs.products
-    start, own = pairs.offsets[unit], pairs.offsets[unit + 1] - pairs.offsets[unit] + 1
+@subroutine
+def gather(pairs: Pairs, unit: int, extra: Hashes) -> int:
+    """Lay out the constant, a unit's features and some `extra` ones, and count them."""
+    hashes, values, size = pairs.unit_hashes, pairs.unit_values, 1
     hashes[0], values[0] = CONSTANT, 1
-    for i in range(1, own):
-        hashes[i], values[i] = pairs.hashes[start + i - 1], pairs.values[start + i - 1]
-    for i in range(len(extra)):
-        hashes[own + i], values[own + i] = extra[i], 1
-    count = np.uint64(0)  # unsigned indices spare Numba's check for negative ones, so loops vectorize
-    for i in range(own if only_extra else 0, own + len(extra)):
-        first, value = hashes[i], values[i]
-        for j in range(np.uint64(i + 1)):
-            slots[count + j] = (first * hashes[j]) >> pairs.shift
-            products[count + j] = value * values[j]
-        count += np.uint64(i + 1)
-    return np.int64(count)  # type: ignore[return-value]
+    for item in range(pairs.offsets[unit], pairs.offsets[unit + 1]):
+        hashes[size], values[size] = pairs.hashes[item], pairs.values[item]
+        size += pairs.values[item] != 0
+    for item in range(len(extra)):
+        hashes[size + item], values[size + item] = extra[item], 1
+    return size + len(extra)
 
 
-@kernel
-def decision(table: Floats, pairs: Pairs, count: int, output: int) -> float:
-    total, shifted = np.float32(0), table[output:]
-    for pair in range(count):
-        total += pairs.products[pair] * np.float32(shifted[pairs.slots[pair]])
-    return total  # type: ignore[return-value]
+@subroutine
+def _sum_rows(sums: Any, table: Floats, pairs: Pairs, start: int, size: int) -> Any:
+    hashes, values = pairs.unit_hashes, pairs.unit_values
+    for i in range(np.uint64(start), np.uint64(size)):  # unsigned indices spare a check for negative ones
+        for j in range(i + np.uint64(1)):
+            sums = plus_row(sums, values[i] * values[j], table, (hashes[i] * hashes[j]) >> pairs.shift)
+    return sums
 
 
-@kernel
-def _four_decisions(table: Floats, pairs: Pairs, count: int) -> tuple[float, float, float, float]:
-    """Sums that stay in registers, of weights that share a cache line."""
-    a = b = c = d = np.float32(0)
-    for pair in range(count):
-        slot, product = pairs.slots[pair], pairs.products[pair]
-        a += product * np.float32(table[slot])
-        b += product * np.float32(table[slot + 1])
-        c += product * np.float32(table[slot + 2])
-        d += product * np.float32(table[slot + 3])
-    return a, b, c, d  # type: ignore[return-value]
+@subroutine
+def decisions(table: Floats, pairs: Pairs, start: int, size: int, out: Floats) -> None:
+    """The decision values of the gathered features' pairs, less those among the first `start` features."""
+    done, room = 0, len(out) + SPARE
+    while done < len(out):  # the last lanes may overlap those before
+        if len(out) - done > 16 and room >= 32:
+            first = done if done + 32 <= room else room - 32
+            store(_sum_rows(zeros(32), table[first:], pairs, start, size), out, first)
+            done = first + 32
+        elif len(out) - done > 4 and room >= 16:
+            first = done if done + 16 <= room else room - 16
+            store(_sum_rows(zeros(16), table[first:], pairs, start, size), out, first)
+            done = first + 16
+        else:
+            store(_sum_rows(zeros(4), table[done:], pairs, start, size), out, done)
+            done += 4
 
 
-@kernel
-def decisions(table: Floats, pairs: Pairs, count: int, out: Floats) -> None:
-    if len(out) < VECTOR_OUTPUTS:
-        for first in range(0, len(out), LANES):
-            sums = _four_decisions(table[first:], pairs, count)
-            for lane in range(min(LANES, len(out) - first)):
-                out[first + lane] = sums[lane]
-        return
-    out[:] = 0
-    slots, products = pairs.slots, pairs.products
-    for pair in range(0, count - 3, 4):  # four rows at a time, so that their cache misses overlap
-        a, b, c, d = slots[pair], slots[pair + 1], slots[pair + 2], slots[pair + 3]
-        p, q, r, s = products[pair], products[pair + 1], products[pair + 2], products[pair + 3]
-        for output in range(np.uint64(len(out))):
-            out[output] += (p * np.float32(table[a + output]) + q * np.float32(table[b + output])) + (
-                r * np.float32(table[c + output]) + s * np.float32(table[d + output])
-            )
-    for pair in range(count - count % 4, count):
-        slot, product = slots[pair], products[pair]
-        for output in range(np.uint64(len(out))):
-            out[output] += product * np.float32(table[slot + output])
+@subroutine
+def add_example(table: Floats, pairs: Pairs, size: int, output: int, amount: float) -> None:
+    """Add `amount` times the kernel's image of the gathered features."""
+    hashes, values, shifted = pairs.unit_hashes, pairs.unit_values, table[output:]
+    for i in range(np.uint64(size)):
+        step = np.float32(amount) * values[i]
+        for j in range(i):
+            shifted[(hashes[i] * hashes[j]) >> pairs.shift] += (step + step) * values[j]
+        shifted[(hashes[i] * hashes[i]) >> pairs.shift] += step * values[i]
 
 
-@kernel
-def add_example(table: Floats, pairs: Pairs, count: int, output: int, amount: float) -> None:
-    """Add `amount` times the kernel's image of the unit whose pairs are all laid out."""
-    shifted, square, run = table[output:], 0, 1
-    for pair in range(count):
-        shifted[pairs.slots[pair]] += np.float32(2 * amount) * pairs.products[pair]
-    while square < count:  # each run of pairs ends in a square, whose k is only 1
-        shifted[pairs.slots[square]] -= np.float32(amount) * pairs.products[square]
-        run += 1
-        square += run
-
-
-@kernel
+@in_place_kernel
 def score_units(table: Floats, pairs: Pairs, units: Ints, extra: Hashes, out: Floats) -> None:
     """The decision values of the units' own pairs or, given `extra` features, of those that they add."""
-    for row, unit in enumerate(units):
-        decisions(table, pairs, expand(pairs, unit, extra[row], extra.shape[1] > 0), out[row])
+    for row in range(len(units)):
+        size = gather(pairs, units[row], extra[row])
+        decisions(table, pairs, size - extra.shape[1] if extra.shape[1] else 0, size, out[row])

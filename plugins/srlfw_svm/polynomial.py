@@ -1,7 +1,5 @@
 """Models with a degree-2 polynomial kernel, whose training time is linear in the corpus."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from srlfw import Examples, Features, Ints, LearnerContext, Scores, State, StepScores
@@ -12,13 +10,12 @@ from srlfw.learning import AnyScores, previous_labels
 from srlfw_svm.continuing import MARGIN, NEW_LABEL, update_values
 from srlfw_svm.dual import fit_classifiers
 from srlfw_svm.margins import SHARPNESS, margins_to_scores
-from srlfw_svm.pairs import CONSTANT, LANES, most_pairs, pairs_of, score_units
+from srlfw_svm.pairs import CONSTANT, SPARE, most_features, pairs_of, score_units
 from srlfw_svm.schedule import Schedule
 from srlfw_svm.segments import edge_outputs, fit_segments, output_count, segment_scores
 from srlfw_svm.sequence import fit_sequences
 
 MIN_TABLE_BITS = 20
-MOSTLY_KEPT = 0.99
 PAIRS_PER_WEIGHT = 8  # most pairs recur, so the table can be smaller than their number
 
 
@@ -60,13 +57,14 @@ class PairModel:
             self.bits, self.original = earlier["bits"], _original_labels(earlier)
         else:
             self.vocabulary = Vocabulary.of(features, min_count)
-            features = _without_rare(features, self.vocabulary)
-            wanted = len(features) * most_pairs(features, history) // PAIRS_PER_WEIGHT
+            width = most_features(features, history)
+            wanted = len(features) * (width * (width + 1) // 2) // PAIRS_PER_WEIGHT
             self.bits, self.original = min(max_bits, max(MIN_TABLE_BITS, wanted.bit_length())), labels
-        self.pairs, self.codes = pairs_of(features, history, self.bits), label_codes(labels, multiclass)
+        self.pairs = pairs_of(features, _known_values(features, self.vocabulary), history, self.bits)
+        self.codes = label_codes(labels, multiclass)
         self.edges = edge_outputs(labels, self.original)
         self.outputs = output_count(self.edges) if examples.structure == "segments" else self.codes.shape[1]
-        self.table = np.zeros((1 << self.bits) + self.outputs + LANES, np.float32)
+        self.table = np.zeros((1 << self.bits) + self.outputs + SPARE, np.float32)
         self.margin = MARGIN if earlier else 1  # weights are trained in units of it
         if earlier:
             self.table[: len(earlier["table"])] = earlier["table"] * np.float32(earlier["scale"] / MARGIN)
@@ -117,12 +115,9 @@ class PairModel:
         }
 
 
-def _without_rare(features: Features, vocabulary: Vocabulary) -> Features:
-    """Where few features are rare, they only get the value 0, which spares a copy of all the others."""
-    is_kept = vocabulary.numbers(features.hashes) >= 0
-    if np.count_nonzero(is_kept) < MOSTLY_KEPT * len(is_kept):
-        return vocabulary.filter(features)
-    return replace(features, values=features.values * is_kept)
+def _known_values(features: Features, vocabulary: Vocabulary) -> Floats:
+    """The features' values, with 0 for those that the vocabulary lacks."""
+    return features.values * (vocabulary.numbers(features.hashes) >= 0)
 
 
 def _original_labels(state: State) -> int:
@@ -138,10 +133,11 @@ class PolynomialScorer:
         self._vocabulary = Vocabulary(state["features"])
         self._codes = label_codes(state["labels"], multiclass)
         self._labels = state["labels"], _original_labels(state)
+        self._edges = edge_outputs(*self._labels)
 
     def __call__(self, examples: Examples) -> AnyScores:
-        history, undecided = self._state["history"], examples.undecided
-        pairs = pairs_of(self._vocabulary.filter(examples.features), history, self._state["bits"])
+        history, undecided, features = self._state["history"], examples.undecided, examples.features
+        pairs = pairs_of(features, _known_values(features, self._vocabulary), history, self._state["bits"])
 
         def decide(units: Ints, extra: Hashes) -> Floats:
             values = np.empty((len(units), self._state["outputs"]), np.float32)
@@ -150,11 +146,10 @@ class PolynomialScorer:
             return values
 
         own = np.zeros((len(undecided), self._state["outputs"]), np.float32)
-        own[undecided] = decide(np.flatnonzero(undecided), np.empty((len(own), 0), np.uint64))
+        own[undecided] = decide(undecided.nonzero()[0], np.empty((len(own), 0), np.uint64))
         if examples.structure == "segments":
-            edges = edge_outputs(*self._labels)
             return segment_scores(
-                self._state["table"], self._state["scale"], pairs.shift, own, edges, examples
+                self._state["table"], self._state["scale"], pairs.shift, own, self._edges, examples
             )
         if not history:
             transitions = self._state["transitions"]

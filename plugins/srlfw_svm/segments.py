@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from srlfw import Examples, Ints, LearnerContext, SegmentScores
 from srlfw.arrays import Bools, Floats, Hashes
-from srlfw.kernels import best_segments, kernel
+from srlfw.kernels import best_segments, in_place_kernel, kernel, subroutine
 from srlfw_svm.continuing import update_values
 from srlfw_svm.margins import SHARPNESS
-from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+from srlfw_svm.pairs import Pairs, add_example, decisions, gather
 from srlfw_svm.schedule import Schedule
 
 FIRST, LAST, INSIDE, JOINED, BY_LABEL = range(5)
@@ -61,54 +61,56 @@ def segment_scores(
     whole, done = np.empty(segments.offsets[-1], np.float32), 0
     for block in segments.blocks():
         features = block.features.offsets, block.features.hashes, block.features.values
-        _score_whole(table, shift, features, 0, whole[done : (done := done + len(block.features))])
+        _score_whole(table, shift, features, whole[done : (done := done + len(block.features))])
     whole *= SHARPNESS * scale
-    return SegmentScores(*_combine(outputs * np.float32(SHARPNESS), edges, examples.offsets), whole)
+    outputs = outputs * np.float32(SHARPNESS)
+    first, last = np.empty((2, len(outputs), max(1, len(edges))), np.float32)
+    _combine(outputs, edges, examples.offsets, first, last)
+    return SegmentScores(first, last, outputs[:, JOINED].copy(), whole)
 
 
 Whole = tuple[Ints, Hashes, Floats]
 
 
-@kernel
-def _score_whole(table: Floats, shift: np.uint64, features: Whole, start: int, out: Floats) -> None:
+@in_place_kernel
+def _score_whole(table: Floats, shift: np.uint64, features: Whole, out: Floats) -> None:
     offsets, hashes, values = features
     for candidate in range(len(out)):
         total = np.float32(0)
-        for item in range(np.uint64(offsets[start + candidate]), np.uint64(offsets[start + candidate + 1])):
+        for item in range(np.uint64(offsets[candidate]), np.uint64(offsets[candidate + 1])):
             total += values[item] * np.float32(table[hashes[item] >> shift])
         out[candidate] = total
 
 
-@kernel
-def _combine(outputs: Floats, edges: Ints, offsets: Ints) -> tuple[Floats, Floats, Floats]:
-    """first, last and joined. What is inside a segment is a difference of running sums at its edges."""
-    labels = max(1, len(edges))
-    first, last = np.empty((len(outputs), labels), np.float32), np.empty((len(outputs), labels), np.float32)
-    inside, sequence = np.float32(0), 0
-    for unit, row in enumerate(outputs):
-        if sequence < len(offsets) and unit == offsets[sequence]:
-            inside, sequence = np.float32(0), sequence + 1
-        for label in range(labels):
-            first[unit, label] = row[FIRST] - inside + (row[edges[label, 0]] if labels > 1 else 0)
-            last[unit, label] = row[LAST] + inside + row[INSIDE] + (row[edges[label, 1]] if labels > 1 else 0)
-        inside += row[INSIDE]
-    return first, last, outputs[:, JOINED].copy()
+@in_place_kernel
+def _combine(outputs: Floats, edges: Ints, offsets: Ints, first: Floats, last: Floats) -> None:
+    """What is inside a segment is a difference of running sums at its edges."""
+    for sequence in range(len(offsets) - 1):
+        inside = np.float32(0)
+        for unit in range(offsets[sequence], offsets[sequence + 1]):
+            row = outputs[unit]
+            for label in range(first.shape[1]):
+                first[unit, label] = row[FIRST] - inside + (row[edges[label, 0]] if len(edges) else 0)
+                last[unit, label] = (
+                    row[LAST] + inside + row[INSIDE] + (row[edges[label, 1]] if len(edges) else 0)
+                )
+            inside += row[INSIDE]
 
 
-@kernel
-def _count(segments: Ints, shift: int, sign: int, edges: Ints, counts: Ints) -> None:
-    """Add to [units, outputs] how often these segments use each."""
-    for row, (first, last, label) in enumerate(segments):
-        first, last = first - shift, last - shift
-        counts[first, FIRST] += sign
-        counts[last, LAST] += sign
-        for unit in range(first, last + 1):
-            counts[unit, INSIDE] += sign
-        for other in range(max(0, row - 1), min(len(segments), row + 2)):
-            counts[first, JOINED] += sign * (segments[other, 1] - shift + 1 == first)
-        if len(edges):
-            counts[first, edges[label, 0]] += sign
-            counts[last, edges[label, 1]] += sign
+@subroutine
+def _count(segments: Ints, row: int, shift: int, sign: int, edges: Ints, counts: Floats) -> None:
+    """Add to [units, outputs] how often the segment in this `row` uses each."""
+    first, last, label = segments[row, 0] - shift, segments[row, 1] - shift, segments[row, 2]
+    counts[first, FIRST] += sign
+    counts[last, LAST] += sign
+    for unit in range(first, last + 1):
+        counts[unit, INSIDE] += sign
+    before = row - sign  # the right segments come from the left, and the rivals from the right
+    if 0 <= before < len(segments) and segments[before, 1] + 1 == segments[row, 0]:
+        counts[first, JOINED] += sign
+    if len(edges):
+        counts[first, edges[label, 0]] += sign
+        counts[last, edges[label, 1]] += sign
 
 
 @kernel
@@ -117,41 +119,48 @@ def _learn(
     offsets: Ints, candidates: Ints, allowed: Bools, answers: Ints, gold_offsets: Ints,
     order: Ints, times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
-    no_extra, width, base = np.empty(0, np.uint64), BY_LABEL + edges.size, 0
-    for step, sequence in enumerate(order):
-        start, end = offsets[sequence], offsets[sequence + 1]
-        own = candidates[start : end + 1] - candidates[start]
-        outputs, whole = np.zeros((end - start, width), np.float32), np.empty(own[-1], np.float32)
-        for t, row in enumerate(outputs):
-            if allowed[start + t, 0]:
-                decisions(tables[0], pairs, expand(pairs, start + t, no_extra, False), row)
-        _score_whole(tables[0], pairs.shift, features, base, whole)
-        first, last, joined = _combine(outputs, edges, np.zeros(1, np.int64))
-        right, rival = (
-            answers[gold_offsets[sequence] : gold_offsets[sequence + 1]],
-            np.empty((end - start, 3), np.int64),
-        )
-        whole += 1
-        for i, j, label in right:
-            first[i - start, label] -= 0.5
-            last[j - start, label] -= 0.5
-            whole[own[j - start] + j - i] -= 1
+    no_extra, width, labels = pairs.unit_hashes[:0], BY_LABEL + edges.size, len(edges) or 1
+    items, hashes, values = features
+    for step in range(len(order)):
+        sequence = order[step]
+        start, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
+        own, bounds = np.empty(length + 1, np.int64), np.empty(2, np.int64)
+        own[0], bounds[0], bounds[1] = 0, 0, length
+        outputs, joined = np.empty((length, width), np.float32), np.empty(length, np.float32)
+        for t in range(length):
+            size = gather(pairs, start + t, no_extra) if allowed[start + t, 0] else 0
+            decisions(tables[0], pairs, 0, size, outputs[t])
+            joined[t], own[t + 1] = outputs[t, JOINED], candidates[start + t + 1] - candidates[start]
+        whole = np.empty(own[length], np.float32)
+        first, last = np.empty((length, labels), np.float32), np.empty((length, labels), np.float32)
+        _score_whole(tables[0], pairs.shift, (items, hashes, values), whole)
+        _combine(outputs, edges, bounds, first, last)
+        for candidate in range(len(whole)):
+            whole[candidate] += 1
+        right = answers[gold_offsets[sequence] : gold_offsets[sequence + 1]]
+        for row in range(len(right)):
+            i, j = right[row, 0] - start, right[row, 1] - start
+            first[i, right[row, 2]] -= 0.5
+            last[j, right[row, 2]] -= 0.5
+            whole[own[j] + j - i] -= 1
+        rival = np.empty((length, 3), np.int64)
         rival = rival[: best_segments(first, last, joined, whole, own, rival)]
 
-        counts = np.zeros((end - start, width), np.int64)
-        _count(right, start, 1, edges, counts)
-        _count(rival, 0, -1, edges, counts)
-        for t, row in enumerate(counts):
-            count = expand(updates, start + t, no_extra, False) if row.any() else 0
-            for output, times_used in enumerate(row):
-                if times_used:
-                    add_example(tables[0], updates, count, output, times_used * rates[0])
-                    add_example(tables[1], updates, count, output, times_used * rates[0] * times[step])
-        for segments, shift, rate in (right, start, rates[1]), (rival, 0, -rates[1]):
-            for i, j, _ in segments:
-                candidate = base + own[j - shift] + j - i
-                for item in range(features[0][candidate], features[0][candidate + 1]):
-                    slot, amount = features[1][item] >> pairs.shift, rate * shares[item]
+        counts = outputs
+        counts[:] = 0
+        for segments, shift, sign in (right, start, 1), (rival, 0, -1):
+            for row in range(len(segments)):
+                _count(segments, row, shift, sign, edges, counts)
+                candidate = own[segments[row, 1] - shift] + segments[row, 1] - segments[row, 0]
+                for item in range(items[candidate], items[candidate + 1]):
+                    slot, amount = hashes[item] >> pairs.shift, sign * rates[1] * shares[item]
                     tables[0][slot] += amount
                     tables[1][slot] += amount * times[step]
-        base += own[-1]
+        for t in range(length):
+            size = 0
+            for output in range(width):
+                for which in range(2 if counts[t, output] else 0):
+                    size = size or gather(updates, start + t, no_extra)
+                    amount = counts[t, output] * rates[0] * (times[step] if which else 1.0)
+                    add_example(tables[which], updates, size, output, amount)
+        items = items[len(whole) :]

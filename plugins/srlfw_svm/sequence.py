@@ -7,7 +7,7 @@ from srlfw import Examples, Ints, LearnerContext
 from srlfw.arrays import Bools, Floats
 from srlfw.kernels import constrain, kernel, viable_labels, viterbi
 from srlfw.learning import FORBIDDEN
-from srlfw_svm.pairs import Pairs, add_example, decisions, expand
+from srlfw_svm.pairs import Pairs, add_example, decisions, gather
 from srlfw_svm.schedule import Schedule
 
 TRANSITION_SHARE = 0.05  # a transition's score moves by this much of what a unit's own score does
@@ -44,23 +44,22 @@ def _learn(
     offsets: Ints, viable: Bools, undecided: Bools, answers: Ints, order: Ints,
     times: NDArray[np.float64], rates: tuple[float, float],
 ) -> None:  # fmt: skip
-    no_extra = np.empty(0, np.uint64)
-    for step, sequence in enumerate(order):
-        start, length = offsets[sequence], offsets[sequence + 1] - offsets[sequence]
-        right, rival = answers[start : start + length], np.empty(length, np.int64)
-        emissions = np.zeros((length, viable.shape[1]), np.float32)
-        for t, row in enumerate(emissions):
-            if undecided[start + t]:
-                decisions(tables[0], pairs, expand(pairs, start + t, no_extra, False), row)
-            for label in range(len(row)):
+    no_extra, labels = pairs.unit_hashes[:0], viable.shape[1]
+    for step in range(len(order)):
+        start, end = offsets[order[step]], offsets[order[step] + 1]
+        right, rival = answers[start:end], np.empty(end - start, np.int64)
+        emissions = np.empty((end - start, labels), np.float32)
+        for t in range(end - start):
+            row, size = emissions[t], gather(pairs, start + t, no_extra) if undecided[start + t] else 0
+            decisions(tables[0], pairs, 0, size, row)
+            for label in range(labels):
                 row[label] = row[label] + (label != right[t]) if viable[start + t, label] else FORBIDDEN
         viterbi(emissions, transitions[0], rival)
-        for t in range(length):
-            count = expand(updates, start + t, no_extra, False) if rival[t] != right[t] else 0
-            for which, share in enumerate((1.0, times[step])):
-                if count:
-                    add_example(tables[which], updates, count, right[t], share * rates[0])
-                    add_example(tables[which], updates, count, rival[t], -share * rates[0])
-                if t:
-                    transitions[which][right[t - 1], right[t]] += share * rates[1]
-                    transitions[which][rival[t - 1], rival[t]] -= share * rates[1]
+        for t in range(end - start):
+            size = gather(updates, start + t, no_extra) if rival[t] != right[t] else 0
+            for which in range(2):
+                for path, sign in (right, 1), (rival, -1):
+                    share = sign * (times[step] if which else 1.0)
+                    add_example(tables[which], updates, size, path[t], share * rates[0])
+                    if t:
+                        transitions[which][path[t - 1], path[t]] += share * rates[1]

@@ -226,10 +226,15 @@ class DependencyPredicate(TemplateGroup):
         )
 
 
+@once
+def _senses(batch: Batch) -> Texts:
+    return Texts.from_strings(prop.roleset or PLACEHOLDER for prop in batch.props)
+
+
 @template("senses", "predicate")
 def predicate_sense(units: Units) -> Column:
     """The predicate's sense, such as `buy.01`."""
-    return Texts.from_strings(prop.roleset or PLACEHOLDER for prop in units.batch.props)[units.sequence]
+    return _senses(units.batch)[units.proposition]
 
 
 TEMPLATES = DependencyPaths, DependencyUnit, DependencyPredicate, predicate_sense

@@ -108,7 +108,7 @@ class Predicate(TemplateGroup):
     @template("predicate")
     def verb_class(self, units: Units) -> Column:
         """The number of roles in each of the predicate's framesets, as in C1C2."""
-        return _verb_classes(units.batch)[units.sequence]
+        return _verb_classes(units.batch)[units.proposition]
 
 
 def of_predicates(batch: Batch, describe: Callable[[str], str]) -> Texts:

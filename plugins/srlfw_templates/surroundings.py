@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from srlfw import Bag, Batch, Column, Ints, TemplateGroup, Units, template
+from srlfw import Bag, Batch, Column, Ints, TemplateGroup, Texts, Units, template
 from srlfw.arrays import Bools
 from srlfw.features import once
 from srlfw_templates.semantic_chunking import chunks_between, count_in, of_predicates, own_chunk, verbs
@@ -121,17 +121,26 @@ class Usage(TemplateGroup):
     )
 
 
+@once
+def _stems(batch: Batch) -> Texts:
+    return of_predicates(batch, lambda word: word[:STEM_LENGTH])
+
+
+@once
+def _frame_roles(batch: Batch) -> Texts:
+    return of_predicates(batch, lambda word: " ".join((batch.frames.get(word) or [[]])[0]))
+
+
 @template("predicate")
 def predicate_stem(units: Units) -> Column:
     """The predicate's first four characters in lower case, which most of its inflections share."""
-    return of_predicates(units.batch, lambda word: word[:STEM_LENGTH])[units.sequence]
+    return _stems(units.batch)[units.proposition]
 
 
 @template("predicate")
 def frame_roles(units: Units) -> Column:
     """The core roles of the predicate's first frameset."""
-    frames = units.batch.frames
-    return of_predicates(units.batch, lambda word: " ".join((frames.get(word) or [[]])[0]))[units.sequence]
+    return _frame_roles(units.batch)[units.proposition]
 
 
 @template("predicate", "pos")

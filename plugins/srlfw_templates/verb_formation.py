@@ -129,7 +129,7 @@ class VerbFormation(TemplateGroup):
             formations = [analyze(word, language.is_ordinary_verb(tag), *sets) for word, tag in verbs]
             batch.cache[VerbFormation] = codes, formations
         codes, formations = batch.cache[VerbFormation]
-        return Texts(codes[units.sequence], [getattr(formation, part) for formation in formations])
+        return Texts(codes[units.proposition], [getattr(formation, part) for formation in formations])
 
 
 @lru_cache(maxsize=12)

@@ -1,5 +1,7 @@
 """The public names of `srlfw.features`."""
 
+# This module of kernels loads on first use, and Numba with it.
+from . import conjoining as conjoining
 from .batch import once as once
 from .columns import choose as choose
 from .dependencies import MAX_STEPS as MAX_STEPS

@@ -122,6 +122,13 @@ class Batch(Cached):
         return ints(prop.predicate for prop in self.props) + self.offsets[:-1].repeat(counts)
 
     @cached_property
+    def proposition_of_word(self) -> Ints:
+        """For each word that is a predicate, the number of its proposition among `props`."""
+        numbers = np.zeros(len(self), np.int64)
+        numbers[self.predicates] = np.arange(len(self.predicates))
+        return numbers
+
+    @cached_property
     def predicate_words(self) -> Texts:
         """The predicates as a column of their own, so that work on them is not done for every word."""
         return self.words.select(self.predicates)

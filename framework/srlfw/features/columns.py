@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import repeat
+from typing import NoReturn
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
@@ -20,7 +21,7 @@ from srlfw.errors import SrlfwError
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _ODD_INVERSE = np.uint64(pow(int(_ODD), -1, 1 << 64))
 _STIR = np.uint64(0xD6E8FEB86659FD93)
-_NOTHING_HASH = np.uint64(0x2545F4914F6CDD1D)
+NOTHING_HASH = np.uint64(0x2545F4914F6CDD1D)
 _HALF = np.uint64(32)
 
 NOTHING = "∅"  # the value past the edge of a sentence, or where a template does not apply
@@ -62,6 +63,10 @@ class Column:
     def __len__(self) -> int:
         return len(self.hashes)
 
+    def __iter__(self) -> NoReturn:
+        # Python and NumPy would otherwise count up through `__getitem__`, which never runs out of rows.
+        raise TypeError("a column is not a list or an array; `values()` gives its values as strings")
+
     def values(self) -> list[str]:
         """The value of each row, spelled out."""
         return [self.show(row) for row in range(len(self))]
@@ -72,7 +77,7 @@ class Column:
 
     def where(self, applies: Bools) -> Column:
         """The column with an empty value in the rows where `applies` is false."""
-        hashes = np.where(applies, self.hashes, _NOTHING_HASH)
+        hashes = np.where(applies, self.hashes, NOTHING_HASH)
         return Column(hashes, lambda row: self.show(row) if applies[row] else NOTHING)
 
     def __and__(self, other: Column) -> Column:

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_
+from typing import TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.arrays import Floats, Hashes, Ints, offsets_of, ranges
+from srlfw import features
+from srlfw.arrays import Bools, Floats, Hashes, Ints, offsets_of, ranges
 from srlfw.features.columns import Bag, Column, hash_texts, mix
+
+Terms: TypeAlias = Sequence[tuple[int, int]]
+"""The terms of a conjunction: for each, the number of its source column and its shift."""
+Shift: TypeAlias = Callable[[Column | Bag, int], Column | Bag]
 
 
 @dataclass(frozen=True)
@@ -36,52 +44,74 @@ class Features:
     @staticmethod
     def of(names: Sequence[str], columns: Iterable[Column | Bag], rows: int) -> Features:
         """The table of `columns`, which have these `names` and this many `rows`."""
-        plain = np.empty((len(names), rows), np.uint64)
-        plain_numbers: list[int] = []
-        bags: dict[int, Bag] = {}
-        for number, column in enumerate(columns):
-            if isinstance(column, Bag):
-                bags[number] = column
-            else:
-                plain[len(plain_numbers)] = feature_hashes(names[number], column.hashes)
-                plain_numbers.append(number)
-        width = len(plain_numbers)
-        hashes = plain[:width].T.ravel()
-        del plain  # before the other arrays are made, since a corpus's can take gigabytes
-        table = Features(
-            names,
-            np.arange(rows + 1) * width,
-            hashes,
-            np.ones(rows * width, np.float32),
-            np.tile(np.array(plain_numbers, np.int16), rows),
-        )
-        return table._with_bags(bags) if bags else table
+        layout = Layout(names, [[(number, 0)] for number in range(len(names))])
+        return layout.table(columns, np.array([0, rows]), lambda column, _: column)
 
-    def _with_bags(self, bags: dict[int, Bag]) -> Features:
-        parts = [(self.offsets, self.hashes, self.values, self.columns)] + [
-            (bag.offsets, feature_hashes(self.names[n], bag.items.hashes), bag.weights, np.int16(n))
-            for n, bag in bags.items()
-        ]
-        offsets = np.sum([part[0] for part in parts], axis=0)
-        size = offsets[-1]
-        merged = np.empty(size, np.uint64), np.empty(size, np.float32), np.empty(size, np.int16)
-        filled = offsets[:-1]
-        for part_offsets, *fields in parts:
-            starts, filled = filled, filled + np.diff(part_offsets)
-            places = ranges(starts, filled)[1]
-            for whole, field in zip(merged, fields, strict=True):
-                whole[places] = field
-        return Features(self.names, offsets, *merged)
+    def where(self, kept: Bools) -> Features:
+        offsets = offsets_of(kept)[self.offsets]
+        return Features(self.names, offsets, self.hashes[kept], self.values[kept], self.columns[kept])
 
     def without(self, column: int | None) -> Features:
-        kept = self.columns != column
-        offsets = offsets_of(kept.astype(np.int64))[self.offsets]
-        return Features(self.names, offsets, self.hashes[kept], self.values[kept], self.columns[kept])
+        return self.where(self.columns != column)
 
     def take(self, units: Ints) -> Features:
         """The table of these `units` alone."""
         offsets, items = ranges(self.offsets[units], self.offsets[units + 1])
         return Features(self.names, offsets, self.hashes[items], self.values[items], self.columns[items])
+
+
+class Layout:
+    """How each column of a table is made: as a conjunction of source columns, some of them shifted."""
+
+    def __init__(self, names: Sequence[str], conjunctions: Sequence[Terms]) -> None:
+        self._names, self._name_hashes = names, hash_texts(names)
+        self._conjunctions = conjunctions
+        terms = [(column, *term) for column, terms in enumerate(conjunctions) for term in terms]
+        self._terms = np.array(terms, np.int64).reshape(-1, 3)
+        self._sources = int(self._terms[:, 1].max(initial=-1)) + 1
+        self._splits: dict[tuple[int, ...], tuple[Ints, list[int]]] = {}
+
+    def table(self, sources: Iterable[Column | Bag], sequences: Ints, shift: Shift) -> Features:
+        """The table of these `sources`, for units whose sequences begin at `sequences`."""
+        rows = int(sequences[-1])
+        plain, bags = np.empty((self._sources, rows), np.uint64), {}
+        for number, source in enumerate(sources):
+            if isinstance(source, Bag):
+                bags[number] = source
+            else:
+                plain[number] = source.hashes
+        terms, with_bags = self._split(tuple(bags))
+        joined = self._join(with_bags, plain, bags, shift)
+        width = len(self._names) - len(joined)
+        offsets = sum((bag.offsets for bag in joined.values()), np.arange(rows + 1) * width)
+        hashes, columns = np.empty(offsets[-1], np.uint64), np.empty(offsets[-1], np.int16)
+        if rows and width:
+            features.conjoining.conjoin(plain, sequences, terms, self._name_hashes, offsets, hashes, columns)
+        del plain  # before the values are made, since a corpus's table can take gigabytes
+        values, starts = np.ones(len(hashes), np.float32), offsets[:-1] + width
+        for column, bag in joined.items():
+            places = ranges(starts, starts := starts + bag.offsets[1:] - bag.offsets[:-1])[1]
+            hashes[places] = feature_hashes(self._names[column], bag.items.hashes)
+            values[places], columns[places] = bag.weights, column
+        return Features(self._names, offsets, hashes, values, columns)
+
+    def _join(self, columns: list[int], plain: Hashes, bags: dict[int, Bag], shift: Shift) -> dict[int, Bag]:
+        def source(number: int) -> Column | Bag:
+            return bags[number] if number in bags else Column(plain[number], str)
+
+        return {each: cast(Bag, conjunction(self._conjunctions[each], source, shift)) for each in columns}
+
+    def _split(self, bags: tuple[int, ...]) -> tuple[Ints, list[int]]:
+        """The terms of the columns that have none of these sources, and the other columns."""
+        if bags not in self._splits:
+            columns, sources, _ = self._terms.T
+            with_bags = sorted(set(columns[np.isin(sources, bags)].tolist()))
+            self._splits[bags] = self._terms[~np.isin(columns, with_bags)], with_bags
+        return self._splits[bags]
+
+
+def conjunction(terms: Terms, source: Callable[[int], Column | Bag], shift: Shift) -> Column | Bag:
+    return reduce(and_, (shift(source(number), by) if by else source(number) for number, by in terms))
 
 
 def feature_hashes(column: str, values: Hashes) -> Hashes:

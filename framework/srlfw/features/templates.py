@@ -7,11 +7,10 @@ neighboring unit: `word[-1] & pos`. A group stands for each of its members in tu
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from functools import partial, reduce
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from itertools import chain, compress, product
 from numbers import Real
-from operator import and_
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
@@ -20,7 +19,7 @@ from pydantic import AfterValidator, ConfigDict, ValidationInfo
 from srlfw.arrays import ints, offsets_of
 from srlfw.errors import SrlfwError
 from srlfw.features.columns import Bag, Column, Texts, place_names
-from srlfw.features.table import Features
+from srlfw.features.table import Features, Layout, conjunction
 from srlfw.features.units import Units
 from srlfw.plugins.component import Component, Scope, validate
 from srlfw.text.language import Language
@@ -169,7 +168,10 @@ class Templates(list[str]):
             for group in dict.fromkeys(template.group for template in self.used.values())
             if group
         }
-        self._compute = {name: self._bound(template) for name, template in self.used.items()}
+        self._sources = list(map(self._bound, self.used.values()))
+        numbers = {name: number for number, name in enumerate(self.used)}
+        self._terms = [[(numbers[name], shift) for name, shift in terms] for terms in self.conjunctions]
+        self._layout = Layout(self.names, self._terms)
 
     def _bound(self, template: Template) -> Callable[[Units], Column | Bag]:
         compute = template.compute if self.scope.has_vectors else template.compute_without_vectors
@@ -200,21 +202,13 @@ class Templates(list[str]):
         return Templates(compress(self.names, kept), self.scope)
 
     def features(self, units: Units) -> Features:
-        columns = self.columns(units) if len(units) else ()
-        return Features.of(self.names, columns, len(units))
+        sources = (compute(units) for compute in self._sources if len(units))
+        return self._layout.table(sources, units.offsets, units.shift)
 
-    def columns(self, units: Units) -> Iterator[Column | Bag]:
-        """The column of each feature. A term that several share is computed once, and kept no longer."""
-        known: dict[tuple[str, int], Column | Bag] = {}
-        last_use = {term.name: feature for feature in self.conjunctions for term in feature}
-        for feature in self.conjunctions:
-            for name, shift in feature:
-                if (name, 0) not in known:
-                    known[name, 0] = self._compute[name](units)
-                if (name, shift) not in known:
-                    known[name, shift] = units.shift(known[name, 0], shift)
-            yield reduce(and_, map(known.__getitem__, feature))
-            known = {term: column for term, column in known.items() if last_use[term[0]] is not feature}
+    def columns(self, units: Units) -> list[Column | Bag]:
+        """The column of each feature, which can spell its values."""
+        sources = [compute(units) for compute in self._sources]
+        return [conjunction(terms, sources.__getitem__, units.shift) for terms in self._terms]
 
 
 def _resolve(expressions: list[str], info: ValidationInfo) -> Templates:

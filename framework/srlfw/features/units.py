@@ -109,6 +109,11 @@ class Units(Cached):
         assert self.predicates is not None, "a template that reads this must need 'predicate'"
         return self.predicates[self.sequence]
 
+    @cached_property
+    def proposition(self) -> Ints:
+        """The number of each unit's proposition among `batch.props`, of which the units may be only some."""
+        return self.batch.proposition_of_word[self.predicate]
+
     def at(self, column: Column, words: Ints) -> Column:
         """The value of `column` at `words`, one for each unit. It is empty outside the unit's sentence."""
         return column[words].where((words >= self.sentence_start) & (words < self.sentence_end))

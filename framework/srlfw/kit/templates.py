@@ -1,6 +1,6 @@
 """The contract of a template, checked on words, or on the units of a strategy that has what it needs."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
@@ -8,12 +8,15 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import NamedTuple
 
+import numpy as np
+
 from srlfw.features.table import Features
 from srlfw.features.templates import Template, Templates
 from srlfw.features.units import Units
 from srlfw.kit import stages
 from srlfw.kit.common import CheckFailed, require
 from srlfw.kit.fixtures import FEW, Fixtures
+from srlfw.learning.segments import Segments
 from srlfw.pipeline.pins import parts_of
 from srlfw.plugins.component import Scope
 from srlfw.plugins.registry import Entry
@@ -27,14 +30,19 @@ class Case(NamedTuple):
     describe: Callable[[Sequence[Sentence]], list[Features]]
     sentences: Sequence[Sentence]  # with all of gold
     needs: Collection[str]  # the layers that the template and its units may read
+    candidates: Callable[[Sequence[Sentence]], Segments] | None = None  # if it can describe whole ones
 
     def values(self, sentences: Sequence[Sentence]) -> list[list[tuple[int, float]]]:
-        """The features of each unit."""
-        return [
-            list(zip(table.hashes[start:end].tolist(), table.values[start:end].tolist(), strict=True))
-            for table in self.describe(sentences)
-            for start, end in pairwise(table.offsets)
-        ]
+        return _rows(self.describe(sentences))
+
+
+def _rows(tables: Iterable[Features]) -> list[list[tuple[int, float]]]:
+    """The features of each unit."""
+    return [
+        list(zip(table.hashes[start:end].tolist(), table.values[start:end].tolist(), strict=True))
+        for table in tables
+        for start, end in pairwise(table.offsets)
+    ]
 
 
 def cases(entry: Entry, fixtures: Fixtures) -> Iterator[Case]:
@@ -54,10 +62,16 @@ def cases(entry: Entry, fixtures: Fixtures) -> Iterator[Case]:
 
 def _on_words(templates: Templates, has_predicate: bool, fixtures: Fixtures) -> Case:
     units_of = Units.around_predicates if has_predicate else Units.of_words
+
+    def candidates(sentences: Sequence[Sentence]) -> Segments:
+        units = Units.around_predicates(fixtures.context.batch(sentences))
+        return Segments.within(units, units.start != units.predicate, 1, templates.features)
+
     return Case(
         lambda sentences: [templates.features(units_of(fixtures.context.batch(sentences)))],
         fixtures.sentences[:FEW],
         ["predicates" if has_predicate else "words"],
+        candidates if has_predicate else None,
     )
 
 
@@ -112,4 +126,21 @@ def gives_the_same_in_any_batch(case: Case) -> None:
     )
 
 
-CHECKS: list[Callable[[Case], None]] = [gives_the_same_with_gold_hidden, gives_the_same_in_any_batch]
+def gives_the_same_for_some_of_the_propositions(case: Case) -> None:
+    """The strategy `spans` describes its candidates for a few of a batch's propositions at a time."""
+    if case.candidates:
+        segments = case.candidates(case.sentences)
+        halves = np.array_split(np.arange(len(segments.units.offsets) - 1), 2)
+        require(
+            _rows(block.features for half in halves for block in segments.blocks(half))
+            == _rows(block.features for block in segments.blocks()),
+            "a unit's values depend on the number of its sequence; to find its proposition, use "
+            "`units.proposition`",
+        )
+
+
+CHECKS: list[Callable[[Case], None]] = [
+    gives_the_same_with_gold_hidden,
+    gives_the_same_in_any_batch,
+    gives_the_same_for_some_of_the_propositions,
+]

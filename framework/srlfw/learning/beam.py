@@ -7,7 +7,7 @@ compiled code of its own. Hypotheses with the same recent labels merge: a wide e
 import numpy as np
 
 from srlfw.arrays import Bools, Floats, Ints
-from srlfw.learning.jit import kernel
+from srlfw.jit import in_place_kernel, subroutine
 from srlfw.learning.learner import FORBIDDEN, StepScores, previous_labels
 
 
@@ -34,7 +34,8 @@ def beam_search(scores: StepScores, viable: Bools, follows: Bools, offsets: Ints
         at, slots = units[rows], np.ascontiguousarray(slots)
         reached, previous = totals[at, slots], recent[at, slots]
         units, at = units + 1, at + 1
-    return _trace_back(recent, parents, offsets)
+    _trace_back(recent, parents, offsets, path := np.zeros(size, np.int64))
+    return path
 
 
 def emissions_along(scores: StepScores, path: Ints, offsets: Ints, labels: int) -> Floats:
@@ -42,7 +43,7 @@ def emissions_along(scores: StepScores, path: Ints, offsets: Ints, labels: int) 
     return scores.step(np.arange(len(path)), previous_labels(path, offsets, scores.history, labels))
 
 
-@kernel
+@in_place_kernel
 def _advance(
     at: Ints, slots: Ints, reached: Floats, previous: Ints, gains: Floats,
     viable: Bools, follows: Bools, totals: Floats, recent: Ints, parents: Ints,
@@ -69,7 +70,7 @@ def _advance(
                 recent[unit, slot, back] = previous[h, back - 1]
 
 
-@kernel
+@subroutine
 def _rival(recent: Ints, totals: Floats, label: int, previous: Ints) -> int:
     """The slot that a new hypothesis must win: the one with its recent labels, or else the worst."""
     width, history = recent.shape
@@ -82,11 +83,9 @@ def _rival(recent: Ints, totals: Floats, label: int, previous: Ints) -> int:
     return width - 1
 
 
-@kernel
-def _trace_back(recent: Ints, parents: Ints, offsets: Ints) -> Ints:
-    path = np.zeros(len(recent), np.int64)
+@in_place_kernel
+def _trace_back(recent: Ints, parents: Ints, offsets: Ints, path: Ints) -> None:
     for sequence in range(len(offsets) - 1):
         slot = 0
         for unit in range(offsets[sequence + 1] - 1, offsets[sequence] - 1, -1):
             path[unit], slot = recent[unit, slot, 0], parents[unit, slot]
-    return path

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from srlfw.arrays import Floats, Hashes, Ints, ranges
 from srlfw.features.table import Features
-from srlfw.learning.jit import kernel
+from srlfw.jit import in_place_kernel
 from srlfw.learning.learner import LAST_RESORT, State
 from srlfw.learning.vocabulary import Numbers, Vocabulary
 
@@ -57,7 +57,7 @@ class LinearWeights:
     def scores(self, features: Features) -> Floats:
         """The scores of `features`, of shape [units, outputs]."""
         state = self._state
-        scores = np.tile(state["bias"], (len(features), 1))
+        scores = state["bias"][None].repeat(len(features), axis=0)
         numbers = self._vocabulary.numbers(features.hashes)
         _add(
             features.offsets,
@@ -71,12 +71,13 @@ class LinearWeights:
         return scores
 
 
-@kernel
+@in_place_kernel
 def _add(
     unit_offsets: Ints, numbers: Numbers, values: Floats,
     offsets: Ints, outputs: NDArray[np.uint16], weights: Floats, scores: Floats,
 ) -> None:  # fmt: skip
-    for unit, row in enumerate(scores):
+    for unit in range(len(scores)):
+        row = scores[unit]
         for item in range(unit_offsets[unit], unit_offsets[unit + 1]):
             feature, value = numbers[item], values[item]
             if feature < 0:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from srlfw.arrays import Floats, Ints
-from srlfw.learning.jit import kernel
+from srlfw.jit import in_place_kernel, subroutine
 from srlfw.learning.learner import FORBIDDEN
 
 Reals = NDArray[np.float64]
@@ -51,7 +51,7 @@ def _potentials(scores: Floats, top: Floats | np.float32) -> Reals:
 
 # forward[t] ∝ potentials[t] * (forward[t - 1] @ steps), summing to 1
 # backward[t - 1] = steps @ onward[t], where onward[t] = potentials[t] * backward[t] / that sum
-@kernel
+@in_place_kernel
 def _forward_backward(
     potentials: Reals, steps: Reals, steps_back: Reals, offsets: Ints, forward: Reals, backward: Reals
 ) -> None:
@@ -76,10 +76,11 @@ def _forward_backward(
                 _multiply(potentials[t], steps_back, backward[t - 1])
 
 
-@kernel
+@subroutine
 def _multiply(vector: Reals, matrix: Reals, out: Reals) -> None:
     out[:] = 0
-    for j, weight in enumerate(vector):
+    for j in range(len(vector)):
+        weight = vector[j]
         if weight:
             for k in range(len(out)):
                 out[k] += weight * matrix[j, k]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from srlfw.arrays import Floats, Hashes, Ints
+from srlfw.arrays import Hashes
 from srlfw.features.table import Features
-from srlfw.learning.jit import kernel
+from srlfw.jit import in_place_kernel, subroutine
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -46,12 +46,12 @@ class Vocabulary:
 
     def numbers(self, hashes: Hashes) -> Numbers:
         """The number of each of `hashes`, or -1 for one that is not in the vocabulary."""
-        return _look_up(self._slots, self._shift, hashes)
+        _look_up(self._slots, self._shift, hashes, numbers := np.empty(len(hashes), np.int32))
+        return numbers
 
     def filter(self, features: Features) -> Features:
         """The table `features` without those that are not in the vocabulary."""
-        f = features
-        return Features(f.names, *_keep(f.offsets, f.hashes, f.values, f.columns, self.numbers(f.hashes)))
+        return features.where(self.numbers(features.hashes) >= 0)
 
     def matrix(self, features: Features) -> csr_array:
         """`features` as a SciPy sparse matrix with a row for each unit and a column for each number."""
@@ -62,7 +62,7 @@ class Vocabulary:
         return csr_array(arrays, shape=(len(features), len(self)))
 
 
-@kernel
+@subroutine
 def _find(slots: Hashes, shift: np.uint64, key: np.uint64) -> int:
     slot = np.int64(key >> shift)
     while slots[slot, 0] != key and slots[slot, 0] != 0:
@@ -70,32 +70,15 @@ def _find(slots: Hashes, shift: np.uint64, key: np.uint64) -> int:
     return slot  # type: ignore[return-value]
 
 
-@kernel
+@in_place_kernel
 def _insert(slots: Hashes, shift: np.uint64, hashes: Hashes) -> None:
-    for number, key in enumerate(hashes):
-        slot = _find(slots, shift, key)
-        slots[slot, 0], slots[slot, 1] = key, number
+    for number in range(len(hashes)):
+        slot = _find(slots, shift, hashes[number])
+        slots[slot, 0], slots[slot, 1] = hashes[number], number
 
 
-@kernel
-def _look_up(slots: Hashes, shift: np.uint64, hashes: Hashes) -> Numbers:
-    numbers = np.empty(len(hashes), np.int32)
-    for item, key in enumerate(hashes):
-        slot = _find(slots, shift, key)
-        numbers[item] = np.int32(slots[slot, 1]) if slots[slot, 0] == key else -1
-    return numbers
-
-
-@kernel
-def _keep(
-    offsets: Ints, hashes: Hashes, values: Floats, columns: NDArray[np.int16], numbers: Numbers
-) -> tuple[Ints, Hashes, Floats, NDArray[np.int16]]:
-    new_offsets = np.zeros_like(offsets)
-    new_hashes, new_values, new_columns = np.empty_like(hashes), np.empty_like(values), np.empty_like(columns)
-    kept = 0
-    for unit in range(len(offsets) - 1):
-        for item in range(offsets[unit], offsets[unit + 1]):
-            new_hashes[kept], new_values[kept], new_columns[kept] = hashes[item], values[item], columns[item]
-            kept += numbers[item] >= 0
-        new_offsets[unit + 1] = kept
-    return new_offsets, new_hashes[:kept], new_values[:kept], new_columns[:kept]
+@in_place_kernel
+def _look_up(slots: Hashes, shift: np.uint64, hashes: Hashes, numbers: Numbers) -> None:
+    for item in range(len(hashes)):
+        slot = _find(slots, shift, hashes[item])
+        numbers[item] = np.int32(slots[slot, 1]) if slots[slot, 0] == hashes[item] else -1

@@ -6,6 +6,7 @@ from srlfw.parallel import batches_by
 from srlfw.sentences.sentence import Sentence
 
 BATCH_UNITS = 30_000
+WORD_BYTES = 4  # a word takes a little more than this in UTF-8, both in Chinese and in English
 
 
 def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
@@ -15,6 +16,6 @@ def batches(sentences: Iterable[Sentence]) -> Iterator[list[Sentence]]:
 
 def _units(sentence: Sentence) -> int:
     """About how many units labeling it takes: each word, once for each predicate."""
-    length = len(sentence.words or sentence.text or ())
+    length = len(sentence.words) or len((sentence.text or "").encode(errors="replace")) // WORD_BYTES
     predicates = length // 5 if sentence.props is None else len(sentence.props)
     return 1 + length * max(1, predicates)

@@ -62,3 +62,9 @@ def test_a_bag_joins_a_column_but_not_another_bag():
     assert [(letters & bag).show(row) for row in range(2)] == ["a|a b|a", "b|b"]
     with pytest.raises(SrlfwError, match="only one bag"):
         bag & bag
+
+
+@pytest.mark.parametrize("mistake", [list, sum, lambda column: column - np.arange(3)])
+def test_a_column_that_is_taken_for_an_array_says_so(mistake):
+    with pytest.raises(TypeError, match=r"not a list or an array|convert object"):
+        mistake(Column.of(np.arange(3)))

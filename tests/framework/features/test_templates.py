@@ -28,12 +28,35 @@ class Plugin:
         return [spelled, letters, share, vector]
 
 
-def values(expression, *texts):
+def described(expressions, *texts):
     registry = srlfw.Registry()
     registry.add(Plugin, "test")
-    stage = stage_of(registry, "chunking", [expression])
-    units = stage.units(context_of(registry).batch([marked(text) for text in texts]))
-    return [[column.show(row) for row in range(len(units))] for column in stage.templates.columns(units)]
+    stage = stage_of(registry, "chunking", expressions)
+    return stage.templates, stage.units(context_of(registry).batch([marked(text) for text in texts]))
+
+
+def values(expression, *texts):
+    templates, units = described([expression], *texts)
+    return [[column.show(row) for row in range(len(units))] for column in templates.columns(units)]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_learners_table_has_the_features_that_are_shown_to_the_user(seed):
+    random = np.random.default_rng(seed)
+
+    def term(*names):
+        return f"{random.choice(names)}[{random.integers(-2, 3)}]"
+
+    plain = "word", "pos", "spelled"
+    expressions = [
+        " & ".join([term(*plain, "letters", "share"), *(term(*plain) for _ in range(random.integers(3)))])
+        for _ in range(12)
+    ]
+    templates, units = described(expressions, "ab/X c/Y ab/X", "d/Z", "c/Y efg/X h/Z ab/Y")
+    table = templates.features(units)
+    shown = srlfw.Features.of(templates.names, templates.columns(units), len(units))
+    for part in "offsets", "hashes", "values", "columns":
+        assert getattr(table, part).tolist() == getattr(shown, part).tolist()
 
 
 def test_a_shift_stops_at_the_sentences_edge():

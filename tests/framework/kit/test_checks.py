@@ -110,7 +110,11 @@ def counts_the_batch(units):
     return Column.of(units.start)
 
 
-counts_the_batch.__name__ = "tried"
+def takes_a_sequence_for_a_proposition(units):
+    return Column.of(units.batch.predicates[units.sequence] - units.predicate)
+
+
+counts_the_batch.__name__ = takes_a_sequence_for_a_proposition.__name__ = "tried"
 
 
 class Listed(srlfw.TemplateGroup):
@@ -242,6 +246,11 @@ def every_line(self, lines):
         ("templates", as_template(lambda unit: unit.tags[0]), "gives_the_same_with_gold_hidden"),
         ("templates", as_template(reads_the_answer, "predicate"), "gives_the_same_with_gold_hidden"),
         ("templates", srlfw.template()(counts_the_batch), "gives_the_same_in_any_batch"),
+        (
+            "templates",
+            srlfw.template("predicate")(takes_a_sequence_for_a_proposition),
+            "gives_the_same_for_some_of_the_propositions",
+        ),
         (
             "templates",
             as_template(lambda unit: unit.sentence.has("entities")),

@@ -31,6 +31,13 @@ def test_zh_small_still_scores_what_it_did_when_it_was_trained():
     assert model.content["scores"].startswith(f"F1 {srlfw.evaluate(model, 'zh_open').report.f1:.1f} ")
 
 
+def test_zh_small_gives_a_sentence_the_same_roles_alone_and_among_others():
+    model = srlfw.load("zh_small")
+    texts = ["".join(sentence.words) for sentence in srlfw.load_corpus("zh_open").split("dev")[::5]]
+    alone = [roles(sentence) for text in texts for sentence in model(text)]
+    assert [roles(sentence) for sentence in model("\n".join(texts))] == alone
+
+
 def test_together_they_are_under_30_megabytes():
     assert sum(model.file.stat().st_size for model in MODELS) < 30e6
 

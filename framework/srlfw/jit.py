@@ -21,7 +21,23 @@ def kernel(function: F) -> F:
     Sums may be reordered, which lets loops use vector instructions. Use `FORBIDDEN` in place of infinities.
     Sorting, or assigning an array to a slice, takes seconds to compile, so prefer a loop.
     """
-    compiled = njit(nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    return _compiled(function)
+
+
+def in_place_kernel(function: F) -> F:
+    """Like `kernel`, but quicker to compile, for a `function` that makes no arrays and fills given ones."""
+    return _compiled(function, _nrt=False)
+
+
+def subroutine(function: F) -> F:
+    """Have `function` copied into each kernel that calls it, which spares compiling it on its own."""
+    return _compiled(function, inline="always")
+
+
+def _compiled(function: F, **options: Any) -> F:
+    compiled = njit(nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
     # Numba's cache sees a change in a kernel's own file, but not in those of the kernels that it calls.
     compiled.sources = frozenset([function.__code__.co_filename]).union(
         *(
