@@ -134,6 +134,7 @@ class PolynomialScorer:
         self._codes = label_codes(state["labels"], multiclass)
         self._labels = state["labels"], _original_labels(state)
         self._edges = edge_outputs(*self._labels)
+        self._transitions = None if state["transitions"] is None else SHARPNESS * state["transitions"]
 
     def __call__(self, examples: Examples) -> AnyScores:
         history, undecided, features = self._state["history"], examples.undecided, examples.features
@@ -152,10 +153,7 @@ class PolynomialScorer:
                 self._state["table"], self._state["scale"], pairs.shift, own, self._edges, examples
             )
         if not history:
-            transitions = self._state["transitions"]
-            return Scores(
-                SHARPNESS * self._by_label(own), None if transitions is None else SHARPNESS * transitions
-            )
+            return Scores(SHARPNESS * self._by_label(own), self._transitions)
 
         def step(units: Ints, previous: Ints) -> Floats:
             extra = history_hashes(previous, *self._labels)

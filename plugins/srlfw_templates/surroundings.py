@@ -153,7 +153,7 @@ def predicate_coarse_pos(units: Units) -> Column:
 def word_distance(units: Units) -> Column:
     """How many words before or after the predicate the unit's nearer edge is, up to eight."""
     nearer = np.where(units.start > units.predicate, units.start, units.last)
-    return Column.of(np.clip(nearer - units.predicate, -FAR_WORDS, FAR_WORDS))
+    return Column.of(np.minimum(np.maximum(nearer - units.predicate, -FAR_WORDS), FAR_WORDS))
 
 
 @template("predicate", "pos")

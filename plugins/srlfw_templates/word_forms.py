@@ -1,5 +1,6 @@
 """Features of a word's form, which the paper does not have. Of several words, they describe the last."""
 
+from functools import cache
 from itertools import groupby
 
 from srlfw import Batch, Column, TemplateGroup, Texts, Units, template
@@ -61,6 +62,7 @@ def _shapes(batch: Batch) -> Texts:
     return batch.words.map(lambda word: "".join(kind for kind, _ in groupby(word, _kind)))
 
 
+@cache
 def _kind(character: str) -> str:
     if is_numeric(character):
         return "0" if character.isdigit() else "一"

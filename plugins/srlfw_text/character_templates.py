@@ -1,5 +1,7 @@
 """What describes a piece of text to the segmenter."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from srlfw import Column, Ints, TemplateGroup, Units, template
@@ -11,10 +13,12 @@ from srlfw_text.lexicon import LexicalUnits
 LENGTHS = np.arange(2, 7)[:, None]  # of the lexicon's words that are looked for, in pieces
 
 
+@lru_cache(maxsize=1 << 14)
 def _general(piece: str) -> str:
     return "0" if piece[0].isdecimal() else "a" if len(piece) > 1 or piece.isascii() else piece
 
 
+@lru_cache(maxsize=1 << 14)
 def _kind(piece: str) -> str:
     if is_numeric(piece) and not piece.isdecimal():
         return "一"

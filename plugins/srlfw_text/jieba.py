@@ -1,6 +1,9 @@
 """The opinions of rjieba, whose dictionary is far larger than a treebank. Its words and tags are its own."""
 
+import sys
 from functools import cache, lru_cache
+from importlib.machinery import PathFinder
+from importlib.util import find_spec, module_from_spec
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,12 +25,21 @@ _TEXT = "王小明昨天在北京大学用iPhone15花了3.5元，买了两本C++
 _ANSWERS = "74556759021d82b50d3169b2f2f56469"
 
 
+def _compiled_module() -> Any:
+    """rjieba less its package, whose import takes a tenth of a short command to build a default cutter."""
+    name = "rjieba.rjieba"
+    if name not in sys.modules:
+        spec = PathFinder.find_spec(name, find_spec("rjieba").submodule_search_locations)  # type: ignore[union-attr]
+        assert spec and spec.loader
+        sys.modules[name] = module_from_spec(spec)
+        spec.loader.exec_module(sys.modules[name])
+    return sys.modules[name]
+
+
 @cache
 def _jieba() -> Any:
     """Not rjieba's default one, to which the rest of a program may add words."""
-    from rjieba import Jieba
-
-    jieba = Jieba()
+    jieba = _compiled_module().Jieba()
     if content_key(jieba.tag(_TEXT), jieba.tag(_TEXT, False), jieba.cut(_TEXT, False)).hex() != _ANSWERS:
         raise SrlfwError(
             f"the installed rjieba cuts or tags text otherwise than version {VERSION}, which a model's "

@@ -82,7 +82,7 @@ class Examples:
     @cached_property
     def undecided(self) -> Bools:
         """The units that have a choice of label. Scores of the others do not matter."""
-        return np.count_nonzero(self.allowed, axis=1) > (self.structure != "segments")
+        return self.allowed.sum(axis=1, dtype=np.int32) > (self.structure != "segments")
 
 
 @dataclass(frozen=True)

@@ -51,8 +51,8 @@ class Segments:
         """The features of the candidates of these `sequences`, or of all, a block at a time."""
         bounds = self.offsets[self.units.offsets]
         sequences = np.arange(len(bounds) - 1) if sequences is None else sequences
-        block_of = offsets_of(np.diff(bounds)[sequences])[:-1] // BLOCK_CANDIDATES
-        for start, end in pairwise([*np.flatnonzero(np.diff(block_of, prepend=-1)), len(sequences)]):
+        block_of = offsets_of(bounds[sequences + 1] - bounds[sequences])[:-1] // BLOCK_CANDIDATES
+        for start, end in pairwise([*sorted(set(block_of.searchsorted(block_of).tolist())), len(sequences)]):
             yield Block(sequences[start:end], self.describe(self._as_units(sequences[start:end])))
 
     def _as_units(self, sequences: Ints) -> Units:

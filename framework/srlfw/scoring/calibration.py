@@ -80,7 +80,7 @@ class Calibration(NamedTuple):
 
 def _terms(probabilities: Reals) -> Reals:
     p = probabilities.clip(EDGE, 1 - EDGE)
-    return np.stack([np.log(p), -np.log1p(-p), np.ones_like(p)], axis=1)
+    return np.array([np.log(p), -np.log1p(-p), np.ones(len(p))]).T
 
 
 def _sigmoid(logits: Reals) -> Reals:
