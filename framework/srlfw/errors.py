@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+SHOWN_CHOICES = 30
+
 
 class SrlfwError(ValueError):
     """A mistake in a recipe, a file or a request. Its message says where, and what to do."""
@@ -17,8 +19,10 @@ class RecordError(SrlfwError):
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> SrlfwError:
-    """The error for a name that does not exist, with its near match or else all that do."""
+    """The error for a name that does not exist, with its near match or else those that do."""
     choices = sorted(known)
     near = get_close_matches(str(name).lower(), choices, n=1)
-    advice = f"did you mean {near[0]!r}?" if near else f"choose from: {', '.join(choices) or '(none)'}"
+    more = f" and {len(choices) - SHOWN_CHOICES:,} more" if len(choices) > SHOWN_CHOICES else ""
+    listed = ", ".join(choices[:SHOWN_CHOICES]) or "(none)"
+    advice = f"did you mean {near[0]!r}?" if near else f"choose from: {listed}{more}"
     return SrlfwError(f"unknown {kind} {name!r}; {advice}")

@@ -34,8 +34,12 @@ class TerminalReporter(Reporter):
 
     def __init__(self, bars: Progress) -> None:
         self._bars = bars
+        self._last = ""
 
     def note(self, message: str) -> None:
+        if message == self._last:  # as when a recipe is trained again after its calibration
+            return
+        self._last = message
         self._bars.console.print(printable(message), style="yellow", soft_wrap=True)
 
     def start(self, description: str, total: int | None) -> TaskID:

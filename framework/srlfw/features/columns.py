@@ -23,6 +23,7 @@ _ODD_INVERSE = np.uint64(pow(int(_ODD), -1, 1 << 64))
 _STIR = np.uint64(0xD6E8FEB86659FD93)
 NOTHING_HASH = np.uint64(0x2545F4914F6CDD1D)
 _HALF = np.uint64(32)
+_NOTHING_ARRAY = np.array(NOTHING_HASH)  # which `np.where` takes faster than a scalar
 
 NOTHING = "∅"  # the value past the edge of a sentence, or where a template does not apply
 
@@ -77,7 +78,7 @@ class Column:
 
     def where(self, applies: Bools) -> Column:
         """The column with an empty value in the rows where `applies` is false."""
-        hashes = np.where(applies, self.hashes, NOTHING_HASH)
+        hashes = np.where(applies, self.hashes, _NOTHING_ARRAY)
         return Column(hashes, lambda row: self.show(row) if applies[row] else NOTHING)
 
     def __and__(self, other: Column) -> Column:

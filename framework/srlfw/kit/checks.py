@@ -81,6 +81,11 @@ def checks(name: str | None = None, *, registry: Registry | None = None) -> list
         registry = registry.with_files([name])
         name = registry.files[-1].path.name
     entries = [e for e in registry if name is None or name == e.name or _spelled(name) == _spelled(e.package)]
+    if not entries and name and name.endswith(".py"):
+        raise SrlfwError(
+            f"{name} offers nothing to check. A plugin lists its parts in a function such as "
+            "`srlfw_templates` or `srlfw_learners`, which is marked with @srlfw.hookimpl."
+        )
     if not entries:
         error = unknown("plugin", name, {text for entry in registry for text in (entry.name, entry.package)})
         raise SrlfwError("\n".join([str(error), *registry.failures]))

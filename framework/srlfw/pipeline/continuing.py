@@ -11,8 +11,10 @@ from srlfw.pipeline.pins import groups_in
 from srlfw.pipeline.recipe import Recipe
 from srlfw.plugins.component import Component, Options
 from srlfw.plugins.paths import STORED_AS
+from srlfw.reporting import Reporter
 from srlfw.sentences.sentence import Sentence
 from srlfw.stages.stage import Stage, StandIn
+from srlfw.tables.rows import role_columns
 
 SHOWN_DIFFERENCES = 5
 
@@ -61,6 +63,17 @@ def _same_content(new: Path, old: Path) -> bool:
 
 def _shown(value: Any) -> str:
     return "missing" if value is None else value.name if isinstance(value, Component) else str(value)
+
+
+def note_new_roles(model: Model, gold: Sequence[Sentence], reporter: Reporter) -> None:
+    """A role that the model does not have may be meant, or may be a slip of the keyboard."""
+    known, first = set(model.roles), dict[str, str]()
+    for sentence in gold if known else ():
+        roles = (arg.role for prop in sentence.props or () for arg in prop.args or ())
+        for role in role_columns(roles, model.context.language):
+            first.setdefault(role, sentence.where)
+    if new := [f"{role} (first at {where})" for role, where in first.items() if role not in known]:
+        reporter.note(f"These roles are new to the model, so check their spelling: {', '.join(new)}")
 
 
 def learning_stages(recipe: Recipe, model: Model, gold: Sequence[Sentence], corpus: str) -> list[str]:

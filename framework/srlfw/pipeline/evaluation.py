@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -108,6 +108,19 @@ def _split_if_trained_on(model: Model, corpus: Corpus, split: Split, known: Hash
     return replace(corpus, splits=splits) if is_same else corpus
 
 
+def places_to_score(
+    gold: Sequence[Sentence], given: Collection[str], needs: Collection[str], what: str
+) -> list[int]:
+    """The places of the sentences that have what a model `needs`. If none has, the error says `what`."""
+    shown = (sentence.only(given) for sentence in gold)
+    places = [place for place, sentence in enumerate(shown) if sentence.has_all(needs)]
+    if "words" not in given:
+        places = [place for place in places if gold[place].has("words")]
+    if not places:
+        raise SrlfwError(f"no {what} has all of {', '.join(needs)}")
+    return places
+
+
 def evaluate_on(
     model: Model, corpus: Corpus, split: Split, *, jobs: int, reporter: Reporter, trusted: bool = False
 ) -> Run:
@@ -116,13 +129,8 @@ def evaluate_on(
     gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
     for sentence in gold:
         model.context.layers.check(sentence, [*recipe.given, *recipe.predicts])
-    needed = recipe.needs
     predictions = [sentence.only(recipe.given) for sentence in gold]
-    usable = [place for place, sentence in enumerate(predictions) if all(map(sentence.has, needed))]
-    if "words" not in recipe.given:
-        usable = [place for place in usable if gold[place].has("words")]
-    if not usable:
-        raise SrlfwError(f"no {split} sentence of {corpus.name} has all of {', '.join(needed)}")
+    usable = places_to_score(gold, recipe.given, recipe.needs, f"{split} sentence of {corpus.name}")
     (scripts := ScriptCheck(model.scripts)).count(gold, lambda sentence: sentence)
     if scripts.mismatch:  # only noted, since people do test across languages
         reporter.note(scripts.mismatch)

@@ -248,7 +248,8 @@ def load(
         check_pins(content, model.recipe, model.context, registry)
     except SrlfwError as error:
         used = ", ".join(f"{name} {version}" for name, version in content["plugins"].items())
-        advice = _HOW_TO_GIVE_PLUGINS if LOCAL_VERSION in used and not registry.files else ""
+        local = {name for name, version in content["plugins"].items() if version.startswith(LOCAL_VERSION)}
+        advice = _HOW_TO_GIVE_PLUGINS if local - {plugin.path.name for plugin in registry.files} else ""
         raise SrlfwError(f"{file}: {error}\nIt was trained with these plugins: {used}{advice}") from None
     if terms and "words" not in model.recipe.predicts:
         raise SrlfwError(f"{file} does not cut text into words, so it has no use for a dictionary")

@@ -107,6 +107,7 @@ def to_score(corpus: Corpus, split: Split, known: Hashes, language: Language) ->
         raise SrlfwError(
             f"{seen.sum():,} of the {len(seen):,} {split} sentences of {corpus.name} are training sentences "
             f"too, of the model or of a stage that it borrows, such as {sentences[seen.argmax()].where}. "
-            "A score on them would be inflated: take them out of one side, or score on other sentences."
+            "A score on them would be inflated: take them out of one side, or score on other sentences. "
+            "To see how well a model learned its own sentences, give `evaluate` --split train."
         )
     return Scored(list(compress(sentences, kept)), int((seen & kept).sum()), int((~kept).sum()))

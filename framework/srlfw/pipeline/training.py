@@ -10,7 +10,7 @@ from pathlib import Path
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
 from srlfw.learning.learner import State
-from srlfw.pipeline.continuing import learning_stages, matched
+from srlfw.pipeline.continuing import learning_stages, matched, note_new_roles
 from srlfw.pipeline.gold import ready_to_train, with_rule_heads, with_words
 from srlfw.pipeline.inputs import Input
 from srlfw.pipeline.model import Model, opened
@@ -81,6 +81,7 @@ def train(
         recipe = matched(recipe, earlier)
         gold = as_stages_see(with_rule_heads(gold, recipe, language, reporter), recipe, conventions, context)
         learning_stages(recipe, earlier, gold, corpus.name)  # so that a refusal comes before a teacher's work
+        note_new_roles(earlier, gold, reporter)
         sources += sources_of(earlier.content, "earlier model")
     taught: list[Sentence] = []
     if teacher and unlabeled is not None:

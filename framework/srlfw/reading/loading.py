@@ -178,7 +178,8 @@ def _recognize_language(corpus: Corpus, registry: Registry, reporter: Reporter) 
     best = max(registry.names("language"), key=known)
     if known(best) <= MIN_KNOWN_TAGS * tags.total():
         best = FALLBACK_LANGUAGE
-    reporter.note(f"Going by its tags, {corpus.name} gets the language rules {best!r}.")
+    reason = "Going by its tags" if tags else "Having no tags"
+    reporter.note(f"{reason}, {corpus.name} gets the language rules {best!r}.")
     return best
 
 

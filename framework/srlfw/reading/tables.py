@@ -52,7 +52,8 @@ class TableFormat(Format):
     def no_such_column(self, names: Sequence[str], line: int) -> RecordError:
         shown = ", ".join(f"{name!r:.40}" for name in names[:30])
         return RecordError(
-            f"the table has no column {self.column!r}; name the one with the text by --column: {shown}",
+            f"the table has no column {self.column!r}, but has {shown}. Name the one with the text: "
+            f"`label` takes --column NAME, and every command takes --format {self.name}:column=NAME",
             line,
         )
 

@@ -157,9 +157,7 @@ class Labeler:
         if self.keep_going and _UNDECODED.search(record.text):
             raise SrlfwError(f"{Origin(work.source, record.line)}: its bytes are not text; check --encoding")
         sentence = work.reader.sentence(record, work.source)
-        if self._writes_table or (
-            self.writer.lossless and (sentence.id is None or not sentence.has("words"))
-        ):
+        if self._writes_table or (self.writer.lossless and (sentence.id is None or not sentence.words)):
             sentence.input_line = sentence.input_line or record.line
         if self.choices.names_files and (self._writes_table or self.writer.lossless):
             sentence.extra = {"input_file": work.source} | sentence.extra

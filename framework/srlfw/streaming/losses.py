@@ -10,7 +10,7 @@ from srlfw.sentences.roles import canonical_role
 from srlfw.sentences.sentence import Sentence
 
 _LEFT_OUT = "Left out, since {} cannot hold it"
-_CHANGED = "Changed to fit {}"
+_CHANGED = "Changed, since {} cannot hold it exactly"
 _FILLED = "Written as none, since {} cannot say that it is unknown"
 MAX_NAMES = 100  # keys can be data, and a count for each would grow with the file
 

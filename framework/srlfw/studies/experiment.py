@@ -2,8 +2,11 @@
 
 import hashlib
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
+from srlfw.errors import SrlfwError
+from srlfw.pipeline.evaluation import places_to_score
 from srlfw.pipeline.overlap import to_score, trained_on
 from srlfw.reading.corpus import Corpus
 from srlfw.sentences.records import to_json
@@ -38,6 +41,7 @@ class Experiment:
         self.corpora: dict[str, Corpus] = {}  # all that its tasks need, by key
         self.overlap: dict[str, dict[str, int]] = {}  # of each scored split with the training sentences
         self.warnings: list[str] = []
+        self._check_other_corpora()
         self._key = self._keep(corpus)
         dev = [DataSplit(fold=(n, study.folds or 0)) for n in range(study.folds or 0)] or [DataSplit()]
         self._final = [self._data(s, test_on) for s in (dev if study.split == "dev" else [DataSplit("test")])]
@@ -55,6 +59,16 @@ class Experiment:
         ]
         self._tried: dict[str, list[Scores]] = {}
         self._measured: dict[str, SystemScores] = {}
+
+    def _check_other_corpora(self) -> None:
+        """One that a system cannot be scored on would otherwise fail its task after the training."""
+        for other, system in product(self.test_on.values(), self._every):
+            recipe, layers, split = system.recipe, system.registry.layers, self.study.split
+            needs = [layer for layer in recipe.needs if not layers[layer].optional]
+            try:
+                places_to_score(other.split(split), recipe.given, needs, f"sentence of {other.name}")
+            except SrlfwError as error:
+                raise SrlfwError(f"test_on: {error}, which {recipe.name} is given") from None
 
     def _data(self, split: DataSplit, test_on: dict[str, Corpus]) -> Data:
         """All the systems are scored on the same sentences, so those that any of them trains on count."""

@@ -10,7 +10,7 @@ from typing import Any
 
 from srlfw.errors import SrlfwError
 from srlfw.files import PathLike
-from srlfw.pipeline.recipe_files import anchor_paths
+from srlfw.pipeline.recipe_files import SHIPPED, anchor_paths
 from srlfw.plugins.registry import Registry
 from srlfw.reading.corpus import Corpus
 from srlfw.reading.loading import load_corpus
@@ -93,7 +93,8 @@ def study(
         raise SrlfwError(f"{path}: the recipes name different corpora ({', '.join(named)}); {advice}")
 
     def anchored(name: str) -> str:
-        return anchor_paths({"corpus": name}, path)["corpus"]
+        """A shipped study has no files of its own, so a path in it came from the user's `settings`."""
+        return name if path.is_relative_to(SHIPPED) else anchor_paths({"corpus": name}, path)["corpus"]
 
     load = partial(load_corpus, registry=systems[0].registry, reporter=reporter)
     sources = [corpus] if corpus else list(map(anchored, plan.corpora)) or named

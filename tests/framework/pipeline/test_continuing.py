@@ -140,6 +140,14 @@ def test_one_file_is_all_trained_on_and_the_recipe_may_be_left_out(cli, text_run
     assert "earlier model zh_text's corpus sample" in about["comes from"] and "train" in about["scores"]
 
 
+def test_a_new_role_is_named_since_it_may_be_mistyped(cli, text_run):
+    write_jsonl("fixes.jsonl", [marked(f"[{role} 他/PN] [V 走/VV]") for role in ("ARG0", "A0", "ARGO")])
+    done = cli("run", "--from", text_run.folder, "--corpus", "fixes.jsonl", "--out", "new")
+    assert "check their spelling: ARGO (first at fixes.jsonl, line 3)\n" in done.err
+    assert "--split train" in cli("evaluate", "new", "--corpus", "fixes.jsonl").err
+    assert cli("evaluate", "new", "--corpus", "fixes.jsonl", "--split", "train").status == 0
+
+
 def test_a_recipe_must_match_the_model(sample_run):
     with pytest.raises(SrlfwError, match=r"(?s)fast does not match.*stages\.chunks is missing in the recipe"):
         continued(sample_run.model, [TOOL], srlfw.load_recipe("fast"))

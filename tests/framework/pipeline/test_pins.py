@@ -150,7 +150,7 @@ def test_an_rjieba_that_answers_otherwise_is_refused(text_run, monkeypatch):
 
     own = jieba._jieba()
     other = SimpleNamespace(cut=own.cut, tag=lambda *given: [(word, "x") for word, _ in own.tag(*given)])
-    monkeypatch.setattr("rjieba.Jieba", lambda: other)
+    monkeypatch.setattr(jieba._compiled_module(), "Jieba", lambda: other)
     monkeypatch.setattr(jieba, "_jieba", jieba._jieba.__wrapped__)
     with pytest.raises(SrlfwError, match="pip install rjieba=="):
         srlfw.load(text_run.folder)

@@ -48,8 +48,11 @@ def test_a_model_runs_a_local_plugin_only_when_asked(cli, recipe):
         assert refused.status == 2
         assert "my.py" in refused.err and "--plugin FILE" in refused.err
         assert cli(*command, "--plugin", "experiment/my.py").status == 0
-    with pytest.raises(srlfw.SrlfwError, match="plugins="):
-        srlfw.load("run")
+        assert len(refused.err) < 1000
+    Path("other.py").write_text("import srlfw")
+    for plugins in [], ["other.py"]:
+        with pytest.raises(srlfw.SrlfwError, match="plugins="):
+            srlfw.load("run", plugins=plugins)
 
     label = "label", "run", "run/predictions.jsonl", "--plugin", "experiment/my.py"
     assert cli(*label, "--jobs", 2).out == cli(*label).out != ""
@@ -91,6 +94,11 @@ def test_a_broken_plugin_is_named(cli, recipe, source, message):
     finished = cli("run", recipe)
     assert finished.status == 2
     assert message in finished.err
+
+
+def test_a_file_with_no_hook_is_told_to_have_one(cli):
+    Path("bare.py").write_text("def srlfw_templates():\n    return []\n")
+    assert "@srlfw.hookimpl" in cli("plugins", "check", "bare.py").err
 
 
 def test_plugins_must_be_a_list(cli):

@@ -33,7 +33,7 @@ def test_crossing_argument_is_dropped_and_its_place_named():
     for format in "conll2005", "slashed":
         assert roles(parse(format, write(format, [sentence]))[0]) == {0: [(1, 3, "A0")]}
         assert notes_on(format, [sentence]) == [
-            f"Changed to fit {format}: arguments (1 sentence, first at file, line 2)"
+            f"Changed, since {format} cannot hold it exactly: arguments (1 sentence, first at file, line 2)"
         ]
 
 

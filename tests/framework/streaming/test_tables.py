@@ -55,6 +55,16 @@ def test_a_csv_becomes_the_same_table_in_each_format(label, text_run):
     assert 0 < typed[0]["confidence"] <= 1
 
 
+def test_an_empty_cell_keeps_its_line(label):
+    labeled = records(label("news.csv", "--column", "body", "--to", "jsonl").out)
+    assert [record["input_line"] for record in labeled if not record["words"]] == [3]
+
+
+def test_the_advice_to_name_a_column_works_in_any_command(cli, label):
+    assert "--format csv:column=NAME" in cli("convert", "news.csv").err
+    assert cli("convert", "news.csv", "--format", "csv:column=body").status == 0
+
+
 def test_an_empty_input_gives_the_header(label):
     assert label("--to", "csv").out.startswith("\ufeffsentence,predicate,sense,ARG0,")
     label("--out", "out.parquet")
@@ -181,7 +191,7 @@ def test_any_cells_that_the_csv_module_writes_are_read_back(delimiter):
         (
             "in.csv",
             "id,body\n1,书",
-            "in.csv, line 1: the table has no column 'text'; .*--column: 'id', 'body'",
+            "in.csv, line 1: the table has no column 'text', but has 'id', 'body'.*--column",
         ),
         ("in.csv", "id,kind\n1,text\n2,书", "no column 'text'"),
         ("in.csv", "id,text\n1,书\n2,书,车", "in.csv, line 3: the row has 3 cells, and the header 2"),

@@ -200,6 +200,15 @@ def test_the_same_models_are_scored_on_other_corpora_and_kept(bench):
     assert [fit["sentences"] for fit in bench.fits()] == [len(news.splits["train"])] * 3
 
 
+def test_a_corpus_that_cannot_be_scored_is_refused_before_any_training():
+    Path("mine.jsonl").write_text(
+        '{"text": "猫追狗。", "props": [{"predicate": "追", "args": []}]}\n', "utf-8"
+    )
+    with pytest.raises(srlfw.SrlfwError, match=r"test_on: no sentence of mine\.jsonl has all of .*pos"):
+        srlfw.study("learners", settings={"test_on.mine": "mine.jsonl"})
+    assert not Path("runs").exists()
+
+
 @pytest.mark.parametrize("metric", ["identification", "perfect_propositions", "chunks"])
 def test_ranking_and_tuning_by_any_metric(bench, metric):
     run = bench.run(TUNED + f'split = "dev"\nrank_by = "{metric}"')
