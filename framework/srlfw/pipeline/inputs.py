@@ -66,8 +66,10 @@ def raw_sentence(text: str, input_line: int | None = None) -> Sentence:
 
 def as_sentences(inputs: Iterable[Input]) -> Iterator[Sentence]:
     """Texts and lists of words are numbered like the lines of a file, and blank ones skipped like them."""
-    if isinstance(inputs, str | bytes) or not isinstance(inputs, Iterable):
+    if isinstance(inputs, str | Sentence):
         raise SrlfwError("a stream of inputs is wanted: call model(text) on one string, or put it in a list")
+    if isinstance(inputs, bytes) or not isinstance(inputs, Iterable):
+        raise SrlfwError(f"the input is {inputs!r:.40}, which is neither text nor a stream of inputs")
     return _numbered(inputs)
 
 

@@ -52,6 +52,7 @@ def test_nothing_gives_nothing_and_no_verb_no_proposition(model):
         (lambda model: model(WORDS, pos=["PN"]), "4 words, but 1"),
         (lambda model: model(WORDS, predicates=[4]), "out of range"),
         (lambda model: model("他来了", predicates=[1]), "go with a list of words"),
+        (lambda model: model(float("nan")), "is nan, which is neither text"),
         (lambda model: list(model.label("他来了")), "on one string"),
         (lambda model: list(model.label([None])), "input 1 is None"),
     ],
