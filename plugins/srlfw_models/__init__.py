@@ -18,7 +18,7 @@ class SmallChinese(ReadyModel):
     file = FOLDER / "zh_small.srlfw"
     data = ZH_OPEN
     license = "MIT"
-    scores = "F1 65.0 from raw text and 75.3 given words and predicates, on srl4il, which people labeled"
+    scores = "F1 65.2 from raw text and 75.4 given words and predicates, on srl4il, which people labeled"
     limits = f"{CHINESE_LIMITS} It often gets the edges of long arguments wrong, where `zh` does far better."
 
 
