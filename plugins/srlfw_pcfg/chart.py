@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from srlfw import Ints
 from srlfw.arrays import Floats
-from srlfw.kernels import kernel
+from srlfw.kernels import in_place_kernel, kernel, subroutine
 from srlfw.learning import FORBIDDEN
 from srlfw_pcfg.backbone import BEFORE_PHRASE, BEFORE_TAG, KINDS, UNARY, Backbone, RulesByLeft
 from srlfw_pcfg.forest import LEAF, NOTHING, ROOT, Doubles, Edges, Forests
@@ -59,7 +59,10 @@ class CoarseParser:
     def forests(self, leaves: Leaves, starts: Ints, ends: Ints, threshold: float, beam: float) -> Forests:
         """For each range of words, the edges whose posterior is above the threshold."""
         leaves = leaves._replace(scores=(leaves.scores * self._priors[leaves.symbols]).astype(np.float32))
-        return Forests(*_each_sentence(self._rules, self._weights, leaves, starts, ends, threshold, beam))
+        size = int((ends - starts).max()) + 1
+        return Forests(
+            *_each_sentence(self._rules, self._weights, leaves, starts, ends, size, threshold, beam)
+        )
 
 
 @kernel
@@ -69,10 +72,11 @@ def _each_sentence(
     leaves: Leaves,
     starts: Ints,
     ends: Ints,
+    size: int,
     threshold: float,
     beam: float,
 ) -> tuple[Ints, Edges]:
-    size, symbols = (ends - starts).max() + 1, len(rules.offsets) // KINDS
+    symbols = len(rules.offsets) // KINDS
     room = size * size // 2 * symbols  # only what is used is ever touched
     chart = _Chart(
         np.empty((size, size), np.int64), np.empty((size, size), np.int64), np.empty((size, size)),
@@ -97,7 +101,7 @@ def _each_sentence(
 
 # inside(A, i, j) = sum over k and A -> B C of P(A -> B C) * inside(B, i, k) * inside(C, k, j)
 #                 + sum over A -> B of P(A -> B) * inside(B, i, j)
-@kernel
+@in_place_kernel
 def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart, beam: float) -> int:
     first, last, scale, symbol, inside, column = chart
     offsets, parents, rights = rules
@@ -122,7 +126,7 @@ def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart, b
                     for rule in range(offsets[group + BEFORE_PHRASE], offsets[group + kinds]):
                         cell[parents[rule]] += left * weights[rule] * column[k, rights[rule]]
             first[j, i], top = items, 0.0
-            least = CELL_SHARE * beam * cell.max() if 1 < j - i < len(words.offsets) - 1 else 0
+            least = CELL_SHARE * beam * _largest(cell) if 1 < j - i < len(words.offsets) - 1 else 0
             for child in range(len(cell)):  # a unary rule's parent comes after its child
                 if cell[child] <= least:
                     cell[child] = 0
@@ -137,7 +141,16 @@ def _inside(rules: RulesByLeft, weights: Floats, words: Leaves, chart: _Chart, b
     return items
 
 
-@kernel
+@subroutine
+def _largest(scores: Doubles) -> float:
+    """Numba's own `max` is slow to compile, and refuses an empty array."""
+    top = 0.0
+    for score in scores:
+        top = max(top, score)
+    return top
+
+
+@subroutine
 def _kinds(right_width: int) -> int:
     """Where the binary rules end that can apply: only a single word has tags."""
     return BEFORE_TAG + 1 if right_width == 1 else BEFORE_PHRASE + 1
@@ -172,7 +185,7 @@ def _outside(
             for item in range(first[j, i], last[j, i]):
                 column[i, symbol[item]], item_at[i, symbol[item]] = inside[item], item
         for i in range(j):
-            if not posterior[first[j, i] : last[j, i]].any():
+            if not _largest(posterior[first[j, i] : last[j, i]]):
                 continue
             outside[:] = 0
             for item in range(last[j, i] - 1, first[j, i] - 1, -1):

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from srlfw import Ints
 from srlfw.arrays import Bools, Floats, offsets_of, rows_of
-from srlfw.kernels import kernel
+from srlfw.kernels import in_place_kernel, kernel
 from srlfw.learning import FORBIDDEN
 
 Doubles = NDArray[np.float64]
@@ -69,7 +69,7 @@ def inside_outside(forests: Forests, weights: Weights, emissions: Floats, count:
     return found
 
 
-@kernel
+@in_place_kernel
 def node_count(edges: Edges) -> int:
     last = ROOT
     for edge in range(len(edges)):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from srlfw import Batch, Ints, Texts, Units
 from srlfw.arrays import Bools, Floats, Hashes, offsets_of
-from srlfw.kernels import kernel
+from srlfw.kernels import kernel, subroutine
 from srlfw.sentences import bare_label
 from srlfw_pcfg.backbone import Backbone
 from srlfw_pcfg.forest import LEAF, LEFT, NOTHING, PARENT, RIGHT, RULE, Forests, node_count
@@ -130,7 +130,7 @@ def _spans(forests: Forests, leaf_words: Ints) -> tuple[Ints, Ints]:
     return starts, ends
 
 
-@kernel
+@subroutine
 def _slots(phrases: Phrases, span: int, offsets: Ints, members: Ints, slots: Hashes) -> None:
     """Hash a span's features. A feature's weight for label l is l past its slot; at 0 it is every label's."""
     for feature in range(len(slots)):
@@ -140,7 +140,7 @@ def _slots(phrases: Phrases, span: int, offsets: Ints, members: Ints, slots: Has
         slots[feature] = mixed >> np.uint64(64 - MAX_TABLE_BITS)
 
 
-@kernel
+@subroutine
 def _sum(weights: Floats, slots: Hashes, label: int) -> np.float32:
     total, mask = np.float32(0), np.uint64(len(weights) - 1)
     for slot in slots:

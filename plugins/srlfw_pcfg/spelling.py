@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from srlfw import Column, Ints, Texts
 from srlfw.arrays import Floats, Hashes
 from srlfw.features import feature_hashes
-from srlfw.kernels import Vocabulary, kernel
+from srlfw.kernels import Vocabulary, kernel, subroutine
 from srlfw.text import is_letter, is_numeric
 
 CLUE_PRIOR = np.float32(5)  # a clue that this many words have is believed by half
@@ -135,7 +135,7 @@ def _estimate(
     return found
 
 
-@kernel
+@subroutine
 def _sum(table: Floats, row: int) -> np.float32:
     total = _TINY
     for x in range(table.shape[1]):
