@@ -52,7 +52,7 @@ class Segments:
         bounds = self.offsets[self.units.offsets]
         sequences = np.arange(len(bounds) - 1) if sequences is None else sequences
         block_of = offsets_of(bounds[sequences + 1] - bounds[sequences])[:-1] // BLOCK_CANDIDATES
-        for start, end in pairwise([*sorted(set(block_of.searchsorted(block_of).tolist())), len(sequences)]):
+        for start, end in pairwise([*np.unique(block_of, return_index=True)[1].tolist(), len(sequences)]):
             yield Block(sequences[start:end], self.describe(self._as_units(sequences[start:end])))
 
     def _as_units(self, sequences: Ints) -> Units:

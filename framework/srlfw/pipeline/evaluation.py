@@ -108,17 +108,20 @@ def _split_if_trained_on(model: Model, corpus: Corpus, split: Split, known: Hash
     return replace(corpus, splits=splits) if is_same else corpus
 
 
-def places_to_score(
+def inputs_to_score(
     gold: Sequence[Sentence], given: Collection[str], needs: Collection[str], what: str
-) -> list[int]:
-    """The places of the sentences that have what a model `needs`. If none has, the error says `what`."""
-    shown = (sentence.only(given) for sentence in gold)
+) -> tuple[list[Sentence], list[int]]:
+    """Copies of `gold` with only the `given` layers, and the places of those that have what a model `needs`.
+
+    If none has, the error calls them `what`.
+    """
+    shown = [sentence.only(given) for sentence in gold]
     places = [place for place, sentence in enumerate(shown) if sentence.has_all(needs)]
     if "words" not in given:
         places = [place for place in places if gold[place].has("words")]
     if not places:
         raise SrlfwError(f"no {what} has all of {', '.join(needs)}")
-    return places
+    return shown, places
 
 
 def evaluate_on(
@@ -129,8 +132,9 @@ def evaluate_on(
     gold = with_rule_heads(corpus.split(split), recipe, model.context.language, reporter)
     for sentence in gold:
         model.context.layers.check(sentence, [*recipe.given, *recipe.predicts])
-    predictions = [sentence.only(recipe.given) for sentence in gold]
-    usable = places_to_score(gold, recipe.given, recipe.needs, f"{split} sentence of {corpus.name}")
+    predictions, usable = inputs_to_score(
+        gold, recipe.given, recipe.needs, f"{split} sentence of {corpus.name}"
+    )
     (scripts := ScriptCheck(model.scripts)).count(gold, lambda sentence: sentence)
     if scripts.mismatch:  # only noted, since people do test across languages
         reporter.note(scripts.mismatch)

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from srlfw.errors import SrlfwError
-from srlfw.pipeline.evaluation import places_to_score
+from srlfw.pipeline.evaluation import inputs_to_score
 from srlfw.pipeline.overlap import to_score, trained_on
 from srlfw.reading.corpus import Corpus
 from srlfw.sentences.records import to_json
@@ -66,7 +66,7 @@ class Experiment:
             recipe, layers, split = system.recipe, system.registry.layers, self.study.split
             needs = [layer for layer in recipe.needs if not layers[layer].optional]
             try:
-                places_to_score(other.split(split), recipe.given, needs, f"sentence of {other.name}")
+                inputs_to_score(other.split(split), recipe.given, needs, f"sentence of {other.name}")
             except SrlfwError as error:
                 raise SrlfwError(f"test_on: {error}, which {recipe.name} is given") from None
 
